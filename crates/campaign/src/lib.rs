@@ -1,0 +1,1 @@
+//! The fuzzing loop: commands in, events out.

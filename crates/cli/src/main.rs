@@ -1,0 +1,3 @@
+//! A fuzzer for JavaScript engines, steered along the syntax tree.
+
+fn main() {}

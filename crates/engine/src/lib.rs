@@ -1,0 +1,1 @@
+//! Runs one script in a JavaScript engine and reports what it reached.

@@ -1,0 +1,1 @@
+//! Shrinks a program while it keeps a property.

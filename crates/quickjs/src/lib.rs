@@ -1,0 +1,1 @@
+//! QuickJS-ng as an instrumented shell, ready to embed.

@@ -1,0 +1,1 @@
+//! Confines and limits a child process.

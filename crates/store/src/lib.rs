@@ -1,0 +1,1 @@
+//! The workspace: campaigns, samples and findings in SQLite.

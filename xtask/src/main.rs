@@ -1,0 +1,3 @@
+//! Benchmarks and conformance runs.
+
+fn main() {}
