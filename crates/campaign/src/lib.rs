@@ -1,1 +1,5 @@
 //! The fuzzing loop: commands in, events out.
+
+mod protocol;
+
+pub use protocol::*;

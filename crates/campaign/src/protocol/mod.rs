@@ -1,0 +1,63 @@
+//! What a campaign is told and what it reports: plain data, fit to store or to send to another machine.
+
+mod finding;
+mod id;
+mod sample;
+mod statistics;
+
+use serde::{Deserialize, Serialize};
+
+pub use finding::{Finding, FindingKind};
+pub use id::Id;
+pub use sample::{Ending, Measurement, Origin, Priority, Sample};
+pub use statistics::Statistics;
+
+/// What earlier runs of a campaign left behind. The default starts from nothing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Saved {
+    /// Every sample that has not been superseded. The edges reached so far are the union of their measurements.
+    pub corpus: Vec<Entry>,
+    pub findings: Vec<Finding>,
+    /// How often the campaign was started before. It enters the seeds, so that no run repeats another.
+    pub earlier_runs: u64,
+}
+
+/// A sample of the active corpus.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub sample: Sample,
+    pub priority: Priority,
+    /// None where this build of the engine has not run the sample. Such samples are run first.
+    pub measurement: Option<Measurement>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Stop,
+    /// Adds samples that the sender has stored. Those that the campaign already has are ignored.
+    Add(Vec<Entry>),
+    SetPriority {
+        samples: Vec<Id>,
+        priority: Priority,
+    },
+}
+
+/// Applied in order to a [`Saved`], any prefix of a campaign's events leaves a state that it can resume from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The campaign made a sample and keeps it.
+    ///
+    /// The sample that it `supersedes` leaves the active corpus in the same step. If an earlier run stored the same
+    /// id and superseded it, it becomes active again, with this measurement.
+    Kept { entry: Box<Entry>, supersedes: Option<Id> },
+    /// Sets or replaces the measurement of a stored sample.
+    Measured { sample: Id, measurement: Measurement },
+    /// A new finding, or a newer state of one. Only [`Event::Repeated`] changes the count of one that is stored.
+    Found(Box<Finding>),
+    /// Adds to a finding's count.
+    Repeated { finding: Id, times: u64 },
+    /// Sent a few times a second, and as the last event.
+    Progress(Statistics),
+}

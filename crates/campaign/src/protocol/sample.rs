@@ -1,0 +1,96 @@
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+
+/// A program and where it came from. It never changes: a smaller form is a new sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    /// Derived from the prelude and the source.
+    pub id: Id,
+    pub source: Arc<str>,
+    /// Code that runs before the source, is never mutated, and is inherited by descendants. Many samples share one.
+    pub prelude: Option<Arc<str>>,
+    pub origin: Origin,
+    pub parent: Option<Id>,
+    /// What the generator was given to make it.
+    pub seed: Option<u64>,
+    /// The flags that the configuration added to the engine's own when the sample was found.
+    pub flags: Vec<String>,
+}
+
+impl Sample {
+    /// A sample without a history. The source has no byte-order mark and no hashbang.
+    pub fn new(origin: Origin, source: Arc<str>, prelude: Option<Arc<str>>) -> Self {
+        let id = Id::of([prelude.as_deref().unwrap_or_default(), &source]);
+        Self { id, source, prelude, origin, parent: None, seed: None, flags: Vec::new() }
+    }
+
+    /// The standalone program: what the engine runs, and what an export writes.
+    pub fn script(&self) -> Cow<'_, str> {
+        script(self.prelude.as_deref(), &self.source)
+    }
+}
+
+pub(crate) fn script<'a>(prelude: Option<&str>, source: &'a str) -> Cow<'a, str> {
+    let Some(prelude) = prelude else { return source.into() };
+    // A directive counts only at the top of the script.
+    let directive = if starts_strict(source) { "\"use strict\";\n" } else { "" };
+    [directive, prelude, "\n;\n", source].concat().into()
+}
+
+fn starts_strict(mut source: &str) -> bool {
+    loop {
+        source = source.trim_start();
+        let comment_end = match source.get(..2) {
+            Some("//") => "\n",
+            Some("/*") => "*/",
+            _ => return source.starts_with("\"use strict\"") || source.starts_with("'use strict'"),
+        };
+        source = source[2..].split_once(comment_end).map_or("", |(_, rest)| rest);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Generated,
+    Mutated,
+    Imported,
+    Minimised,
+}
+
+/// How often a sample is picked as a parent, beside others that are as promising.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Priority {
+    Off,
+    Low,
+    #[default]
+    Normal,
+    High,
+}
+
+/// What a sample did on one build of an engine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    pub ending: Ending,
+    pub cost: Duration,
+    /// The edges that it was first to reach, or took over from the sample that it superseded.
+    pub gained: RoaringBitmap,
+}
+
+/// How a run ended. Only a sample that ran to its end or threw gains edges and becomes a parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Ok,
+    Threw,
+    /// It ran out of time or memory.
+    TimedOut,
+    Crashed,
+}

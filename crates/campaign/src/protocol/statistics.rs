@@ -1,0 +1,39 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The state of a campaign. Time and counts of runs belong to this run of it alone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Statistics {
+    pub elapsed: Duration,
+    /// Every script that an engine ran, for any purpose.
+    pub executions: u64,
+    /// The executions of a freshly generated or mutated program: no re-runs, probes or reduction.
+    pub new_samples: u64,
+    /// New samples that ran to their end without an exception.
+    pub valid: u64,
+    /// New samples that ran out of time or memory.
+    pub timed_out: u64,
+    /// New samples that were parsed again as a spot check.
+    pub syntax_checks: u64,
+    /// Spot checks that failed.
+    pub syntax_errors: u64,
+    /// Of new samples, in bytes, without preludes.
+    pub median_size: usize,
+    pub edges: u64,
+    /// Samples in the active corpus.
+    pub corpus: u64,
+    /// Those of them that wait for their first run on this build.
+    pub unmeasured: u64,
+    pub findings: u64,
+}
+
+impl Statistics {
+    pub fn valid_share(&self) -> f64 {
+        self.valid as f64 / self.new_samples.max(1) as f64
+    }
+
+    pub fn timeout_share(&self) -> f64 {
+        self.timed_out as f64 / self.new_samples.max(1) as f64
+    }
+}
