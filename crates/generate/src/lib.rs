@@ -1,6 +1,11 @@
 //! Generates, mutates and reduces JavaScript programs. It does no I/O.
 
+pub mod config;
 pub mod description;
+mod mutate;
 pub mod reduce;
 pub mod text;
 pub mod weights;
+
+pub use config::{Config, ConfigError};
+pub use mutate::{Mutation, Mutator};
