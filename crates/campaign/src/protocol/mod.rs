@@ -5,11 +5,12 @@ mod id;
 mod sample;
 mod statistics;
 
+use espalier_generate::Config;
 use serde::{Deserialize, Serialize};
 
 pub use finding::{Finding, FindingKind};
 pub use id::Id;
-pub use sample::{Ending, Measurement, Origin, Priority, Sample};
+pub use sample::{Ending, Measurement, Origin, Priority, Sample, script};
 pub use statistics::Statistics;
 
 /// What earlier runs of a campaign left behind. The default starts from nothing.
@@ -37,6 +38,7 @@ pub enum Command {
     Stop,
     /// Adds samples that the sender has stored. Those that the campaign already has are ignored.
     Add(Vec<Entry>),
+    Reconfigure(Box<Config>),
     SetPriority {
         samples: Vec<Id>,
         priority: Priority,
@@ -60,4 +62,6 @@ pub enum Event {
     Repeated { finding: Id, times: u64 },
     /// Sent a few times a second, and as the last event.
     Progress(Statistics),
+    /// A [`Command::Reconfigure`] was refused for this reason, and the campaign goes on as it was.
+    Refused(String),
 }

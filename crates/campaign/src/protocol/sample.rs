@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use espalier_generate::Mutation;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ pub struct Sample {
     pub prelude: Option<Arc<str>>,
     pub origin: Origin,
     pub parent: Option<Id>,
+    pub mutations: Vec<Mutation>,
     /// What the generator was given to make it.
     pub seed: Option<u64>,
     /// The flags that the configuration added to the engine's own when the sample was found.
@@ -27,7 +29,7 @@ impl Sample {
     /// A sample without a history. The source has no byte-order mark and no hashbang.
     pub fn new(origin: Origin, source: Arc<str>, prelude: Option<Arc<str>>) -> Self {
         let id = Id::of([prelude.as_deref().unwrap_or_default(), &source]);
-        Self { id, source, prelude, origin, parent: None, seed: None, flags: Vec::new() }
+        Self { id, source, prelude, origin, parent: None, mutations: Vec::new(), seed: None, flags: Vec::new() }
     }
 
     /// The standalone program: what the engine runs, and what an export writes.
@@ -36,7 +38,8 @@ impl Sample {
     }
 }
 
-pub(crate) fn script<'a>(prelude: Option<&str>, source: &'a str) -> Cow<'a, str> {
+/// Joins a prelude and a source into one program.
+pub fn script<'a>(prelude: Option<&str>, source: &'a str) -> Cow<'a, str> {
     let Some(prelude) = prelude else { return source.into() };
     // A directive counts only at the top of the script.
     let directive = if starts_strict(source) { "\"use strict\";\n" } else { "" };
