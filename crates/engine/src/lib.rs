@@ -1,1 +1,25 @@
 //! Runs one script in a JavaScript engine and reports what it reached.
+//!
+//! A [`Registration`] is what a workspace stores. It resolves to an [`Engine`], from which each job
+//! makes its own [`Executor`].
+
+mod calibrate;
+mod edges;
+mod engine;
+mod error;
+mod executor;
+mod health;
+mod outcome;
+mod profile;
+mod registration;
+mod reprl;
+
+pub use edges::EdgeSet;
+pub use engine::Engine;
+pub use error::{EngineError, StartFailure};
+pub use espalier_sandbox::Confinement;
+pub use executor::{Execution, Executor, Limits};
+pub use health::{Check, check_health};
+pub use outcome::{Crash, Outcome};
+pub use profile::Profile;
+pub use registration::{Registration, Shell};

@@ -1,1 +1,4 @@
 //! QuickJS-ng as an instrumented shell, ready to embed.
+
+/// An executable that speaks REPRL, with assertions, edge coverage and line tables.
+pub static EXECUTABLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/quickjs"));

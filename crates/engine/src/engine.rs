@@ -1,0 +1,142 @@
+//! A registration resolved to one build of an engine.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use espalier_sandbox::{Confinement, Sandbox};
+use rustix::fs::{MemfdFlags, SealFlags};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{EngineError, Profile, Registration, Shell, reprl};
+
+/// One build of one engine. Clones are cheap.
+#[derive(Clone)]
+pub struct Engine(Arc<Resolved>);
+
+struct Resolved {
+    name: String,
+    build_id: String,
+    profile: Profile,
+    confinement: Confinement,
+    program: Program,
+}
+
+/// An executable and what goes with it.
+struct Program {
+    path: PathBuf,
+    args: Vec<String>,
+    /// The files on disk that make up the build.
+    files: Vec<PathBuf>,
+    /// What `path` names, for the built-in engine.
+    _image: Option<OwnedFd>,
+}
+
+impl Engine {
+    /// Reads the shell and its profile, but does not start it: [`crate::Executor::new`] does.
+    pub fn new(registration: &Registration, confinement: Confinement) -> Result<Self, EngineError> {
+        let profile = Profile::load(&registration.profile)?;
+        let program = match &registration.shell {
+            Shell::Builtin => Program::builtin()?,
+            Shell::Reprl { path, args } => Program::on_disk(path, args, &profile)
+                .map_err(|cause| EngineError::Shell { path: path.clone(), cause })?,
+        };
+        let build_id = program.build_id(&profile)?;
+        Ok(Self(Arc::new(Resolved { name: registration.name.clone(), build_id, profile, confinement, program })))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Sixteen hex digits that change with the binary, the files beside it that it loads, its arguments
+    /// and its profile. Edge numbers and caches hold for one build id.
+    pub fn build_id(&self) -> &str {
+        &self.0.build_id
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.0.profile
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.program.path
+    }
+
+    /// The profile's flags, the registration's, then `flags`. Some shells refuse a flag that is given twice.
+    pub(crate) fn args(&self, flags: &[String]) -> Vec<String> {
+        let own = &self.0.program.args;
+        let from_profile = self.profile().flags.iter().filter(|flag| !own.contains(flag) && !flags.contains(flag));
+        from_profile.chain(own).chain(flags).cloned().collect()
+    }
+
+    pub(crate) fn sandbox(&self) -> Result<Sandbox, EngineError> {
+        Ok(Sandbox::new(self.0.confinement, &self.0.program.files)?)
+    }
+}
+
+impl Program {
+    fn builtin() -> io::Result<Self> {
+        let mut image =
+            File::from(rustix::fs::memfd_create("quickjs", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        image.write_all(espalier_quickjs::EXECUTABLE)?;
+        rustix::fs::fcntl_add_seals(&image, SealFlags::WRITE | SealFlags::SHRINK | SealFlags::GROW)?;
+        // The child executes it by this number, after its REPRL descriptors have been put in place.
+        let image = rustix::io::fcntl_dupfd_cloexec(image, reprl::LAST_DESCRIPTOR + 1)?;
+        let path = format!("/proc/self/fd/{}", image.as_raw_fd()).into();
+        Ok(Self { path, args: Vec::new(), files: Vec::new(), _image: Some(image) })
+    }
+
+    fn on_disk(path: &Path, args: &[String], profile: &Profile) -> io::Result<Self> {
+        let path = path.canonicalize()?;
+        let metadata = path.metadata()?;
+        if !metadata.is_file() || metadata.permissions().mode() & 0o111 == 0 {
+            return Err(io::Error::other("it is not an executable file"));
+        }
+        // Never the whole folder, which may be the user's home.
+        let folder = path.parent().unwrap_or(&path);
+        let companions = profile.companions.iter().map(|name| folder.join(name));
+        let libraries =
+            [folder.to_owned(), folder.join("lib"), folder.join("../lib")].into_iter().flat_map(libraries_in);
+        let named = args.iter().map(|arg| PathBuf::from(arg.split_once('=').map_or(arg.as_str(), |(_, value)| value)));
+        let mut files: Vec<_> =
+            companions.chain(libraries).chain(named).filter(|file| file.is_absolute() && file.is_file()).collect();
+        files.sort();
+        files.push(path.clone());
+        Ok(Self { path, args: args.to_vec(), files, _image: None })
+    }
+
+    fn build_id(&self, profile: &Profile) -> Result<String, EngineError> {
+        let mut hash = Xxh3::new();
+        hash.update(format!("{:?}{}", self.args, profile.source).as_bytes());
+        for path in self.files.iter().filter(|&file| *file != self.path).chain([&self.path]) {
+            hash_file(path, &mut hash).map_err(|cause| EngineError::Shell { path: path.clone(), cause })?;
+        }
+        Ok(format!("{:016x}", hash.digest()))
+    }
+}
+
+/// The shared libraries in a folder of the build. The system's are readable anyway, and no part of it.
+fn libraries_in(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let folder = folder.canonicalize().ok().filter(|folder| !espalier_sandbox::is_system_path(folder));
+    let entries = folder.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().split('.').skip(1).any(|part| part == "so"))
+        .map(|entry| entry.path())
+}
+
+fn hash_file(path: &Path, hash: &mut Xxh3) -> io::Result<()> {
+    let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
+    loop {
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(());
+        }
+        hash.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+}

@@ -1,0 +1,102 @@
+//! What cannot be found out by asking an engine. The data is in `profiles/`.
+
+use std::collections::BTreeMap;
+use std::{fs, io};
+
+use espalier_generate::description::{Native, Shape};
+use regex_lite::Regex;
+use serde::Deserialize;
+
+use crate::EngineError;
+
+const GENERIC: &str = include_str!("../profiles/generic.toml");
+
+const EMBEDDED: [(&str, &str); 5] = [
+    ("generic", ""),
+    ("quickjs", include_str!("../profiles/quickjs.toml")),
+    ("d8", include_str!("../profiles/d8.toml")),
+    ("spidermonkey", include_str!("../profiles/spidermonkey.toml")),
+    ("jsc", include_str!("../profiles/jsc.toml")),
+];
+
+/// `profiles/generic.toml` explains each key. Every other profile is laid over it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    /// Passed at every start.
+    pub flags: Vec<String>,
+    /// Flags worth varying, each with the probability of passing it. The executor's caller draws them.
+    pub optional_flags: BTreeMap<String, f64>,
+    /// A JavaScript function expression that writes a line to [`crate::Execution::printed`].
+    pub print: String,
+    /// Global names that programs must not use.
+    pub forbidden: Vec<String>,
+    pub(crate) self_tests: Vec<String>,
+    pub(crate) env: BTreeMap<String, String>,
+    pub(crate) companions: Vec<String>,
+    pub(crate) crash_patterns: Vec<Pattern>,
+    pub(crate) out_of_memory_patterns: Vec<Pattern>,
+    natives: BTreeMap<String, Vec<Shape>>,
+    /// All of the above as text, for the build id.
+    #[serde(skip)]
+    pub(crate) source: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(pattern: String) -> Result<Self, String> {
+        Regex::new(&pattern).map(Self).map_err(|error| format!("bad pattern `{pattern}`: {error}"))
+    }
+}
+
+impl Profile {
+    /// The embedded profiles.
+    pub fn names() -> [&'static str; EMBEDDED.len()] {
+        EMBEDDED.map(|(name, _)| name)
+    }
+
+    /// Takes an embedded profile's name, or a file's path.
+    pub fn load(name: &str) -> Result<Self, EngineError> {
+        let invalid = |cause: String| EngineError::Profile { name: name.into(), cause: cause.trim_end().into() };
+        let text = match EMBEDDED.iter().find(|(embedded, _)| *embedded == name) {
+            Some((_, text)) => (*text).to_owned(),
+            None => fs::read_to_string(name).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => EngineError::UnknownProfile(name.into()),
+                _ => invalid(error.to_string()),
+            })?,
+        };
+        let profile = Self::parse(&text).map_err(|error| invalid(error.to_string()))?;
+        match profile.optional_flags.iter().find(|(_, probability)| !(0.0..=1.0).contains(*probability)) {
+            Some((flag, _)) => Err(invalid(format!("the probability of `{flag}` must be between 0 and 1"))),
+            None => Ok(profile),
+        }
+    }
+
+    /// The functions that are called as `%Name(..)`.
+    pub fn natives(&self) -> Vec<Native> {
+        self.natives.iter().map(|(name, shapes)| Native { name: name.clone(), parameters: shapes.clone() }).collect()
+    }
+
+    fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        let mut table: toml::Table = GENERIC.parse()?;
+        for (key, mut value) in text.parse::<toml::Table>()? {
+            match (&mut value, table.remove(&key)) {
+                (toml::Value::Array(own), Some(toml::Value::Array(generic))) if key != "self_tests" => {
+                    own.extend(generic)
+                }
+                (toml::Value::Table(own), Some(toml::Value::Table(mut generic))) => {
+                    generic.extend(std::mem::take(own));
+                    *own = generic;
+                }
+                _ => {}
+            }
+            table.insert(key, value);
+        }
+        Ok(Self { source: format!("{GENERIC}{text}"), ..table.try_into()? })
+    }
+}

@@ -1,0 +1,24 @@
+//! REPRL, the protocol of shells built for Fuzzilli: read a script, evaluate it, report, reset, loop.
+//!
+//! The shell writes `HELO` and we echo it. For each script we write `exec` and its length, and the shell
+//! answers with a status of four bytes. Scripts and output travel in memory files, and coverage in the
+//! shared memory that `SHM_ID` names.
+
+mod coverage_map;
+mod process;
+mod streams;
+
+use std::os::fd::RawFd;
+
+pub(crate) use process::{Process, Reply};
+pub(crate) use streams::Streams;
+
+const COMMANDS: RawFd = 100;
+const REPLIES: RawFd = 101;
+const SCRIPT: RawFd = 102;
+const PRINTED: RawFd = 103;
+pub(crate) const LAST_DESCRIPTOR: RawFd = PRINTED;
+
+/// JavaScriptCore maps this much of the script's file, and wants a script to be shorter.
+const SCRIPT_FILE_BYTES: usize = 16 << 20;
+pub(crate) const MAX_SCRIPT_BYTES: usize = SCRIPT_FILE_BYTES - 1;

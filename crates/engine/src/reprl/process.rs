@@ -1,0 +1,175 @@
+//! One engine process, from its handshake to its end.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::process::ExitStatus;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use espalier_sandbox::{Child, Command, Sandbox, SandboxError};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::coverage_map::{Bitmap, CoverageMap};
+use super::{COMMANDS, REPLIES, Streams};
+use crate::{EdgeSet, Engine, EngineError, StartFailure};
+
+const HELLO: [u8; 4] = *b"HELO";
+/// The last eight bytes are for the script's length.
+const EXECUTE: [u8; 12] = *b"exec\0\0\0\0\0\0\0\0";
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How often a running script's memory is looked at.
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+/// How long past its timeout a script may go on when a busy machine has kept it from running.
+const STARVATION_ALLOWANCE: Duration = Duration::from_secs(5);
+
+/// How a wait for the engine ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reply {
+    Word([u8; 4]),
+    Closed,
+    TimedOut,
+    OutOfMemory,
+}
+
+pub(crate) struct Process {
+    control: Control,
+    bitmap: Bitmap,
+    pub edge_count: u32,
+    pub runs: u32,
+}
+
+/// The child and its two control pipes.
+struct Control {
+    child: Child,
+    commands: PipeWriter,
+    /// The child's end of `commands`. Holding it spares us SIGPIPE, and shows what a dead child left unread.
+    unread_commands: PipeReader,
+    replies: PipeReader,
+    memory_limit: u64,
+}
+
+impl Process {
+    pub(crate) fn start(
+        engine: &Engine,
+        flags: &[String],
+        memory_limit: u64,
+        sandbox: &Sandbox,
+        streams: &Streams,
+    ) -> Result<Self, EngineError> {
+        let (map, map_file) = CoverageMap::create().map_err(EngineError::SharedMemory)?;
+        let map_name = format!("/{}", map_file.path().file_name().unwrap_or_default().display());
+        let profile_env = engine.profile().env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let (unread_commands, commands) = io::pipe()?;
+        let (replies, child_replies) = io::pipe()?;
+        let pipes = [(COMMANDS, unread_commands.as_fd()), (REPLIES, child_replies.as_fd())];
+        streams.load("")?;
+        let command = Command {
+            program: engine.path(),
+            args: &engine.args(flags),
+            env: &profile_env.chain([("SHM_ID", map_name.as_str())]).collect::<Vec<_>>(),
+            descriptors: &[streams.descriptors().as_slice(), &pipes].concat(),
+            shared_files: &[map_file.as_fd()],
+        };
+        let child = sandbox.spawn(command).map_err(|error| match error {
+            SandboxError::Io(cause) => EngineError::Shell { path: engine.path().into(), cause },
+            unsupported => unsupported.into(),
+        })?;
+        drop(child_replies);
+
+        let mut control = Control { child, commands, unread_commands, replies, memory_limit };
+        let failed =
+            |failure| EngineError::Start { engine: engine.name().into(), failure, stderr: streams.stderr.text() };
+        control.shake_hands()?.map_err(failed)?;
+        let edge_count = map.edge_count();
+        if edge_count == 0 {
+            return Err(failed(StartFailure::NoCoverage));
+        }
+        let bitmap = map.into_bitmap(edge_count, map_file.as_file()).map_err(EngineError::SharedMemory)?;
+        let bitmap = bitmap.ok_or_else(|| failed(StartFailure::TooManyEdges(edge_count)))?;
+        Ok(Self { control, bitmap, edge_count, runs: 0 })
+    }
+
+    /// Runs the script of this length that the streams hold.
+    pub(crate) fn execute(&mut self, length: usize, timeout: Duration, interrupt: &AtomicBool) -> io::Result<Reply> {
+        let mut command = EXECUTE;
+        command[4..].copy_from_slice(&(length as u64).to_ne_bytes());
+        self.runs += 1;
+        self.bitmap.clear();
+        self.control.ask(&command, timeout, interrupt)
+    }
+
+    /// Goes on waiting after [`Reply::TimedOut`].
+    pub(crate) fn keep_waiting(&mut self, timeout: Duration) -> io::Result<Reply> {
+        self.control.ask(&[], timeout, &AtomicBool::new(false))
+    }
+
+    pub(crate) fn copy_edges_to(&self, edges: &mut EdgeSet) {
+        self.bitmap.copy_to(edges);
+    }
+
+    pub(crate) fn took_the_script(&self) -> io::Result<bool> {
+        Ok(rustix::io::ioctl_fionread(&self.control.unread_commands)? < EXECUTE.len() as u64)
+    }
+
+    pub(crate) fn resident_bytes(&mut self) -> io::Result<u64> {
+        Ok(self.control.child.usage()?.resident_bytes)
+    }
+
+    /// How the engine ended, after [`Reply::Closed`].
+    pub(crate) fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.control.exit_status()
+    }
+}
+
+impl Control {
+    fn shake_hands(&mut self) -> io::Result<Result<(), StartFailure>> {
+        Ok(match self.ask(&[], HANDSHAKE_TIMEOUT, &AtomicBool::new(false))? {
+            Reply::Word(HELLO) => Ok(self.commands.write_all(&HELLO)?),
+            Reply::Word(_) | Reply::TimedOut => Err(StartFailure::NoHandshake),
+            Reply::Closed => Err(self.exit_status()?.map_or(StartFailure::NoHandshake, StartFailure::Exited)),
+            Reply::OutOfMemory => Err(StartFailure::OutOfMemory),
+        })
+    }
+
+    /// Sends a command and waits for the answer. Time in which the engine only waits for a core does not
+    /// count against it, so that a busy machine does not turn good scripts into hangs.
+    fn ask(&mut self, command: &[u8], timeout: Duration, interrupt: &AtomicBool) -> io::Result<Reply> {
+        let (started, cpu_before) = (Instant::now(), self.child.cpu_time()?);
+        self.commands.write_all(command)?;
+        let mut remaining = timeout;
+        loop {
+            if let Some(reply) = self.receive(remaining.min(WATCH_INTERVAL))? {
+                return Ok(reply);
+            }
+            let (usage, elapsed) = (self.child.usage()?, started.elapsed());
+            if usage.resident_bytes > self.memory_limit {
+                return Ok(Reply::OutOfMemory);
+            }
+            let spent =
+                if usage.idle { elapsed } else { elapsed.min(self.child.cpu_time()?.saturating_sub(cpu_before)) };
+            let overdue = spent >= timeout || elapsed >= timeout.saturating_add(STARVATION_ALLOWANCE);
+            if overdue || interrupt.load(Ordering::Relaxed) {
+                // It may be idle because it has just answered.
+                return Ok(self.receive(Duration::ZERO)?.unwrap_or(Reply::TimedOut));
+            }
+            remaining = (timeout - spent).max(Duration::from_millis(1));
+        }
+    }
+
+    fn receive(&mut self, patience: Duration) -> io::Result<Option<Reply>> {
+        let patience = Timespec::try_from(patience).ok();
+        match poll(&mut [PollFd::new(&self.replies, PollFlags::IN)], patience.as_ref()) {
+            Ok(0) | Err(Errno::INTR) => return Ok(None),
+            result => result?,
+        };
+        // SpiderMonkey's differential mode sends eight more bytes in the same write.
+        let mut reply = [0; 12];
+        let length = self.replies.read(&mut reply)?;
+        Ok(Some(reply[..length].first_chunk().map_or(Reply::Closed, |word| Reply::Word(*word))))
+    }
+
+    fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.finish(STARVATION_ALLOWANCE)
+    }
+}

@@ -1,0 +1,75 @@
+//! The memory files that carry a script in and its output out.
+//!
+//! Unlike a pipe, a file never blocks the engine and costs nothing when it is not read. Its offset,
+//! which both processes share, is the length of what was written.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, BorrowedFd, RawFd};
+use std::os::unix::fs::FileExt;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+
+use super::{PRINTED, SCRIPT, SCRIPT_FILE_BYTES};
+
+const PRINTED_BYTES: usize = 16 << 20;
+const STANDARD_STREAM_BYTES: usize = 1 << 20;
+
+pub(crate) struct Streams {
+    null: File,
+    script: MemoryFile,
+    pub printed: MemoryFile,
+    pub stdout: MemoryFile,
+    pub stderr: MemoryFile,
+}
+
+impl Streams {
+    pub(crate) fn new() -> io::Result<Self> {
+        Ok(Self {
+            null: File::open("/dev/null")?,
+            script: MemoryFile::new("script", SCRIPT_FILE_BYTES)?,
+            printed: MemoryFile::new("printed", PRINTED_BYTES)?,
+            stdout: MemoryFile::new("stdout", STANDARD_STREAM_BYTES)?,
+            stderr: MemoryFile::new("stderr", STANDARD_STREAM_BYTES)?,
+        })
+    }
+
+    /// Offers a script and forgets the last one's output.
+    pub(crate) fn load(&self, source: &str) -> io::Result<()> {
+        self.script.file.write_all_at(source.as_bytes(), 0)?;
+        [&self.script, &self.printed, &self.stdout, &self.stderr].iter().try_for_each(|it| (&it.file).rewind())
+    }
+
+    pub(super) fn descriptors(&self) -> [(RawFd, BorrowedFd<'_>); 5] {
+        [
+            (libc::STDIN_FILENO, self.null.as_fd()),
+            (libc::STDOUT_FILENO, self.stdout.file.as_fd()),
+            (libc::STDERR_FILENO, self.stderr.file.as_fd()),
+            (SCRIPT, self.script.file.as_fd()),
+            (PRINTED, self.printed.file.as_fd()),
+        ]
+    }
+}
+
+/// A file of a fixed size: writes past its end fail.
+pub(crate) struct MemoryFile {
+    file: File,
+    capacity: usize,
+}
+
+impl MemoryFile {
+    fn new(name: &str, capacity: usize) -> io::Result<Self> {
+        let file = File::from(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        file.set_len(capacity as u64)?;
+        rustix::fs::fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        Ok(Self { file, capacity })
+    }
+
+    /// What the engine has written since the script was loaded.
+    pub(crate) fn text(&self) -> String {
+        let length = (&self.file).stream_position().expect("a memory file has an offset");
+        let mut bytes = vec![0; self.capacity.min(length as usize)];
+        self.file.read_exact_at(&mut bytes, 0).expect("a sealed file keeps its size");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
