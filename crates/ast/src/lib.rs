@@ -4,12 +4,21 @@
 //! [`Context`] says what the language allows at one place in it.
 
 mod context;
+mod json;
+mod limits;
+mod parse;
+mod print;
 pub mod schema;
+mod shape;
 pub mod string;
 mod tree;
 mod walk;
 
 pub use context::Context;
+pub use json::to_json;
+pub use limits::{MAX_BRACKET_DEPTH, MAX_DEPTH, MAX_SOURCE_BYTES, STACK_SIZE};
+pub use parse::{ParseError, SourceType, parse};
+pub use print::{print, print_into, print_node};
 pub use schema::{Field, Flag, Kind, KindSet};
 pub use tree::{Name, NodeId, Place, Tree};
 pub use walk::Role;
