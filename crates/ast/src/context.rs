@@ -104,6 +104,8 @@ impl Context {
 impl Tree {
     /// Whether a `Program` or a `BlockStatement` has the `"use strict"` directive.
     pub fn has_use_strict(&self, id: NodeId) -> bool {
-        self.list(id, Field::Directives).any(|directive| self.text(self.child(directive, Field::Value)) == "use strict")
+        // `check` asks before it knows that the directives follow the schema.
+        let is_use_strict = |(_, value)| self.kind(value) == Kind::DirectiveLiteral && self.text(value) == "use strict";
+        self.list(id, Field::Directives).any(|directive| self.children(directive).any(is_use_strict))
     }
 }

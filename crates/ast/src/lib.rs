@@ -3,6 +3,7 @@
 //! [`schema`] declares the node kinds once. A [`Tree`] holds any program made of them, and a
 //! [`Context`] says what the language allows at one place in it.
 
+mod check;
 mod context;
 mod json;
 mod limits;
@@ -14,6 +15,7 @@ pub mod string;
 mod tree;
 mod walk;
 
+pub use check::{EarlyError, check};
 pub use context::Context;
 pub use json::to_json;
 pub use limits::{MAX_BRACKET_DEPTH, MAX_DEPTH, MAX_SOURCE_BYTES, STACK_SIZE};

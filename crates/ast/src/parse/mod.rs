@@ -21,6 +21,12 @@ named_enum! {
     pub enum SourceType { Script = "script", Module = "module" }
 }
 
+impl Tree {
+    pub fn source_type(&self) -> SourceType {
+        if self.is_module() { SourceType::Module } else { SourceType::Script }
+    }
+}
+
 /// Why a source was refused. Lines and columns count from 1, columns in characters.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
