@@ -119,12 +119,13 @@ impl Writer<'_> {
         };
         let units = grammar::units(self.rng, rule);
         let code = char::decode_utf16(units.iter().copied()).flatten().next().map_or(units[0].into(), u32::from);
+        let may_have_sets = matches!(self.dialect, Dialect::Sets | Dialect::Common);
         let text = match (part, char::from_u32(code)) {
             (Literal | Exotic, Some(character)) if self.needs_backslash(character, in_class) => {
                 format!("\\{character}")
             }
-            // Doubled, these are reserved under `v`, and only `v` lets them take a backslash.
-            (Literal, Some(character)) if in_class && self.dialect == Dialect::Common && is_doubling(character) => {
+            // These may take no backslash here. Under `v` they are reserved in a class, and QuickJS reserves them everywhere.
+            (Literal, Some(character)) if may_have_sets && (character == '-' || is_doubling(character)) => {
                 return ('_'.into(), "_".to_owned());
             }
             (Literal | Exotic, Some(character)) => character.to_string(),

@@ -195,7 +195,7 @@ impl<'a> Writer<'a> {
             Some(Lookbehind) => self.atom(Lookbehind),
             Some(Lookahead) if self.fitness(Legacy) == 0.0 || !self.is_present(Legacy) => self.atom(Lookahead),
             Some(part) => {
-                let (quantifier, most) = self.quantifier();
+                let (quantifier, most) = self.quantifier(part);
                 let outer = self.repeats;
                 self.repeats = outer.saturating_mul(most.max(1));
                 self.atom(part);
@@ -211,10 +211,11 @@ impl<'a> Writer<'a> {
     }
 
     /// A quantifier, which may be empty, and how often it lets its atom repeat.
-    fn quantifier(&mut self) -> (String, u32) {
+    fn quantifier(&mut self, atom: RegExpPart) -> (String, u32) {
         let options = [Quantifier, CountedQuantifier].map(|part| (Some(part), self.weights.get(part)));
         let part = draw(self.rng, options.into_iter().chain([(None, ABSENT)])).flatten();
-        let may_loop = self.repeats == 1 && self.loops < MAX_LOOPS;
+        // Groups of one name are alternatives that may match the same text.
+        let may_loop = self.repeats == 1 && self.loops < MAX_LOOPS && atom != DuplicateName;
         let may_vary = self.repeats <= 4;
         let least = self.rng.u32(..3);
         let (mut text, most) = match (part, self.rng.u8(..8)) {
