@@ -1,7 +1,7 @@
 // Usage: node compare-with-babel.js BABEL_PARSER_DIR < cases
 //
 // Each input line is {source, sourceType, tree}. Each output line is empty where Babel's tree for that
-// source equals `tree`, and otherwise names the first difference.
+// source equals `tree`, and otherwise names the first difference. A null `tree` expects a refusal.
 "use strict";
 
 const { parse } = require(require("node:path").resolve(process.argv[2]));
@@ -26,7 +26,7 @@ function compare({ source, sourceType, tree }) {
   try {
     ({ program } = parse(source, { sourceType, plugins: ["v8intrinsic"] }));
   } catch (error) {
-    return `Babel refuses it: ${error.message}`;
+    return tree === null ? "" : `Babel refuses it: ${error.message}`;
   }
   return difference(program, tree, "program");
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use espalier_ast::{Tree, check, parse, print, to_json};
+use espalier_ast::{SourceType, Tree, check, parse, print, to_json};
 
 use self::cases::Case;
 
@@ -43,17 +43,21 @@ pub fn run(options: &Options) -> Result<()> {
             continue;
         }
         tally.record("valid: parses", case, parsed.as_ref().err());
-        let Ok(tree) = parsed else { continue };
+        let mut compare = |expectation, source: &str, source_type: SourceType, json: &str| {
+            comparisons.push((expectation, case));
+            let source = serde_json::Value::from(source);
+            writeln!(requests, r#"{{"source":{source},"sourceType":"{source_type}","tree":{json}}}"#)
+        };
+        let Ok(tree) = parsed else {
+            let source_type = case.source_type.unwrap_or(SourceType::Script);
+            compare("valid but refused: Babel refuses it too", &case.source, source_type, "null")?;
+            continue;
+        };
         let (printed, json) = (print(&tree), to_json(&tree));
+        compare("valid: equals Babel's tree", &case.source, tree.source_type(), &json)?;
+        compare("valid: equals Babel's tree after printing", &printed, tree.source_type(), &json)?;
         tally.record("valid: passes the check", case, check(&tree).err());
         tally.record("valid: parses to the same tree after printing", case, reparse(&tree, &printed, &json));
-        for (expectation, source) in
-            [("valid: equals Babel's tree", &case.source), ("valid: equals Babel's tree after printing", &printed)]
-        {
-            let (source, source_type) = (serde_json::to_string(source)?, tree.choice(Tree::ROOT));
-            writeln!(requests, r#"{{"source":{source},"sourceType":"{source_type}","tree":{json}}}"#)?;
-            comparisons.push((expectation, case));
-        }
     }
     let differences = ask_babel(&options.babel, requests)?;
     for ((expectation, case), difference) in comparisons.into_iter().zip(differences.lines()) {

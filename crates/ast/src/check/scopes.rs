@@ -49,7 +49,7 @@ impl Checker<'_> {
             declared.sort_unstable_by_key(|it| (it.name.precomputed_hash(), it.name.as_char_ptr(), it.binding));
             let clash = declared.windows(2).find(|pair| pair[0].name == pair[1].name && clash(&pair[0], &pair[1]));
             if let Some(pair) = clash {
-                return Err(EarlyError { node: pair[1].node, reason: "this name is declared twice" });
+                return Err(EarlyError { node: pair[0].node.max(pair[1].node), reason: "this name is declared twice" });
             }
         }
         let ends_here = |it: &mut Declared| scope == Scope::Function || it.binding != Binding::Var;

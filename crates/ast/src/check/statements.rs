@@ -69,6 +69,8 @@ impl Checker<'_> {
     fn labeled(&mut self, id: NodeId, site: &Site, marks: Marks) -> Checked {
         let tree = self.tree;
         let name = tree.name(tree.child(id, Field::Label));
+        // The language allows it, but a sample that holds it could not be read again.
+        require(name != "let", id, "the parser cannot read a label named `let`")?;
         let mut body = id;
         while tree.kind(body) == Kind::LabeledStatement {
             body = tree.child(body, Field::Body);

@@ -2,6 +2,7 @@
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{Directive, Program, StringLiteral};
+use oxc_span::Span;
 
 use super::{Refusal, SourceType, nesting};
 use crate::{Field, Kind, MAX_DEPTH, Name, NodeId, Tree, string};
@@ -43,13 +44,23 @@ impl<T: Into<Option<NodeId>>> Children for Vec<T> {
     }
 }
 
+/// Where in the source the nodes start: pairs of a node's index and the offset that holds from that node on.
+#[derive(Default)]
+pub(super) struct Positions(Vec<(u32, u32)>);
+
+impl Positions {
+    pub fn of(&self, id: NodeId) -> usize {
+        let after = self.0.partition_point(|(index, _)| *index as usize <= id.index());
+        self.0[..after].last().map_or(0, |(_, offset)| *offset as usize)
+    }
+}
+
 pub(super) struct Converter<'a> {
     pub allocator: &'a Allocator,
     pub tree: Tree,
     /// How many nodes lie above the next one.
     pub depth: usize,
-    /// Where the latest statement or expression starts.
-    pub offset: usize,
+    positions: Positions,
     /// The first reason to refuse the program. Once there is one, the tree is left incomplete.
     refusal: Option<Refusal>,
 }
@@ -58,23 +69,33 @@ pub(super) fn program<'a>(
     allocator: &'a Allocator,
     program: &Program<'a>,
     source_type: SourceType,
-) -> Result<Tree, Refusal> {
-    let mut converter = Converter { allocator, tree: Tree::default(), depth: 1, offset: 0, refusal: None };
+) -> Result<(Tree, Positions), Refusal> {
+    let mut converter =
+        Converter { allocator, tree: Tree::default(), depth: 1, positions: Positions::default(), refusal: None };
     converter.tree.set_choice(Tree::ROOT, source_type.name());
     let interpreter = program.hashbang.as_ref();
     let interpreter = interpreter.map(|line| converter.tree.add_text(Kind::InterpreterDirective, &line.value, None));
     converter.tree.set(Tree::ROOT, Field::Interpreter, interpreter);
     converter.directives(&program.directives).attach(&mut converter.tree, Tree::ROOT, Field::Directives);
     converter.each(&program.body, Converter::statement).attach(&mut converter.tree, Tree::ROOT, Field::Body);
-    converter.refusal.map_or(Ok(converter.tree), Err)
+    converter.refusal.map_or(Ok((converter.tree, converter.positions)), Err)
 }
 
 impl Converter<'_> {
+    /// Says where the next nodes come from.
+    pub fn move_to(&mut self, span: Span) {
+        self.positions.0.push((self.tree.capacity() as u32, span.start));
+    }
+
+    pub fn offset(&self) -> usize {
+        self.positions.0.last().map_or(0, |(_, offset)| *offset as usize)
+    }
+
     /// Goes one level down, and says whether to convert what is there.
     pub fn descend(&mut self) -> bool {
         self.depth += 1;
         if self.depth >= MAX_DEPTH {
-            self.refuse(nesting::too_deep(self.offset));
+            self.refuse(nesting::too_deep(self.offset()));
         }
         self.refusal.is_none()
     }
@@ -85,7 +106,7 @@ impl Converter<'_> {
 
     /// Refuses syntax that oxc knows and ECMAScript does not, and gives a node to stand in for it.
     pub fn unsupported(&mut self, what: &str) -> NodeId {
-        self.refuse(Refusal::new(self.offset, format!("{what} is not part of ECMAScript")));
+        self.refuse(Refusal::new(self.offset(), format!("{what} is not part of ECMAScript")));
         self.tree.add(Kind::NullLiteral)
     }
 
@@ -95,6 +116,11 @@ impl Converter<'_> {
 
     pub fn identifier(&mut self, name: &str) -> NodeId {
         self.tree.add_name(Kind::Identifier, Name::from(name))
+    }
+
+    pub fn variable(&mut self, name: &str, span: Span) -> NodeId {
+        self.move_to(span);
+        self.identifier(name)
     }
 
     pub fn private_name(&mut self, name: &str) -> NodeId {

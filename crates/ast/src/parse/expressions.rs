@@ -14,7 +14,7 @@ impl<'a> Converter<'a> {
     pub fn expression(&mut self, expression: &Expression<'a>) -> NodeId {
         use Expression as E;
         let expression = expression.without_parentheses();
-        self.offset = expression.span().start as usize;
+        self.move_to(expression.span());
         match expression {
             E::Identifier(it) => self.identifier(&it.name),
             E::BooleanLiteral(it) => node!(self, Kind::BooleanLiteral, {}, [Value: it.value]),
@@ -123,7 +123,7 @@ impl<'a> Converter<'a> {
     fn regexp(&mut self, literal: &RegExpLiteral<'a>) -> NodeId {
         let pattern = literal.regex.pattern.text.as_str();
         let nested_classes = literal.regex.flags.contains(RegExpFlags::V);
-        let checked = nesting::refuse_deep_pattern(pattern, nested_classes, self.offset).and_then(|()| {
+        let checked = nesting::refuse_deep_pattern(pattern, nested_classes, self.offset()).and_then(|()| {
             let parsed = literal.parse_pattern(self.allocator);
             parsed.map_err(|error| Refusal::from_diagnostic(&error.message, &error.labels))
         });

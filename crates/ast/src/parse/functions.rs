@@ -12,7 +12,7 @@ use crate::{Flag, Kind, NodeId};
 impl<'a> Converter<'a> {
     pub fn function(&mut self, kind: Kind, function: &Function<'a>) -> NodeId {
         node!(self, kind, {
-            Id: function.id.as_ref().map(|id| self.identifier(&id.name)),
+            Id: function.id.as_ref().map(|id| self.variable(&id.name, id.span)),
             Params: self.parameters(&function.params),
             Body: self.function_body(function.body.as_deref()),
         }, [Async: function.r#async, Generator: function.generator])
@@ -31,7 +31,7 @@ impl<'a> Converter<'a> {
     pub fn class(&mut self, kind: Kind, class: &Class<'a>) -> NodeId {
         self.refuse_decorators(&class.decorators);
         node!(self, kind, {
-            Id: class.id.as_ref().map(|id| self.identifier(&id.name)),
+            Id: class.id.as_ref().map(|id| self.variable(&id.name, id.span)),
             SuperClass: self.optional(class.heritage.as_ref().map(|heritage| &heritage.expression)),
             Body: node!(self, Kind::ClassBody, { Body: self.each(&class.body.body, Self::class_member) }),
         })
@@ -67,7 +67,7 @@ impl<'a> Converter<'a> {
     }
 
     fn class_member(&mut self, member: &ClassElement<'a>) -> NodeId {
-        self.offset = member.span().start as usize;
+        self.move_to(member.span());
         let id = match member {
             ClassElement::StaticBlock(it) => {
                 return node!(self, Kind::StaticBlock, { Body: self.each(&it.body, Self::statement) });
@@ -126,7 +126,7 @@ impl<'a> Converter<'a> {
 
     fn refuse_decorators(&mut self, decorators: &[Decorator]) {
         if let Some(decorator) = decorators.first() {
-            self.offset = decorator.span.start as usize;
+            self.move_to(decorator.span);
             self.unsupported("A decorator");
         }
     }

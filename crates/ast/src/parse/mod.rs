@@ -14,7 +14,7 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::LabeledSpan;
 
-use crate::{MAX_SOURCE_BYTES, Tree, named_enum};
+use crate::{EarlyError, MAX_SOURCE_BYTES, STACK_SIZE, Tree, check, named_enum};
 
 named_enum! {
     /// Which of the language's two grammars a source follows.
@@ -86,7 +86,7 @@ fn parse_within_limits(source: &str, source_type: Option<SourceType>) -> Result<
         return run();
     }
     std::thread::scope(|scope| {
-        let parser = std::thread::Builder::new().stack_size(stack + SPARE_STACK).spawn_scoped(scope, run);
+        let parser = std::thread::Builder::new().stack_size(stack + STACK_SIZE).spawn_scoped(scope, run);
         let parser = parser.map_err(|error| Refusal::new(0, format!("No memory to parse this source: {error}")))?;
         parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
@@ -120,10 +120,21 @@ fn parse_as(source: &str, source_type: SourceType) -> Result<Tree, Refusal> {
     let parsed = oxc_parser(&allocator, source, source_type).parse();
     earliest(parsed.diagnostics.errors().map(|error| Refusal::from_diagnostic(&error.message, &error.labels)))?;
     // Conversion enforces the limit on depth, so it comes before the slower analysis.
-    let tree = convert::program(&allocator, &parsed.program, source_type)?;
+    let (tree, positions) = convert::program(&allocator, &parsed.program, source_type)?;
     let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
-    earliest(analysed.diagnostics.errors().map(|error| Refusal::from_diagnostic(&error.message, &error.labels)))?;
+    let errors = analysed.diagnostics.errors().filter(|error| !is_left_to_check(&error.message));
+    let by_oxc = errors.map(|error| Refusal::from_diagnostic(&error.message, &error.labels));
+    let by_check = check(&tree).err().map(|EarlyError { node, reason }| {
+        let name = tree.name_of(node).map(|name| format!(": `{name}`")).unwrap_or_default();
+        Refusal::new(positions.of(node), format!("Early error: {reason}{name}"))
+    });
+    earliest(by_oxc.chain(by_check))?;
     Ok(tree)
+}
+
+/// oxc also reports these of valid programs, such as `function f() {} { var f; }` and `"use strict"; [a = eval] = b`.
+fn is_left_to_check(message: &str) -> bool {
+    message.ends_with("has already been declared") || message.starts_with("Cannot assign to '")
 }
 
 fn earliest(refusals: impl Iterator<Item = Refusal>) -> Result<(), Refusal> {

@@ -60,13 +60,13 @@ impl<'a> Converter<'a> {
         match specifier {
             ImportDeclarationSpecifier::ImportSpecifier(it) => node!(self, Kind::ImportSpecifier, {
                 Imported: self.export_name(&it.imported),
-                Local: self.identifier(&it.local.name),
+                Local: self.variable(&it.local.name, it.local.span),
             }),
             ImportDeclarationSpecifier::ImportDefaultSpecifier(it) => {
-                node!(self, Kind::ImportDefaultSpecifier, { Local: self.identifier(&it.local.name) })
+                node!(self, Kind::ImportDefaultSpecifier, { Local: self.variable(&it.local.name, it.local.span) })
             }
             ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) => {
-                node!(self, Kind::ImportNamespaceSpecifier, { Local: self.identifier(&it.local.name) })
+                node!(self, Kind::ImportNamespaceSpecifier, { Local: self.variable(&it.local.name, it.local.span) })
             }
         }
     }

@@ -115,8 +115,9 @@ impl Scan<'_> {
         self.at += word.len() - 1;
         match word {
             b"await" | b"case" | b"delete" | b"do" | b"else" | b"extends" | b"in" | b"instanceof" | b"new"
-            | b"return" | b"throw" | b"typeof" | b"void" | b"yield" => self.after_operand = false,
-            b"for" | b"if" | b"while" | b"with" => self.after_operand = false,
+            | b"return" | b"throw" | b"typeof" | b"void" | b"yield" | b"for" | b"if" | b"while" | b"with" => {
+                self.after_operand = false
+            }
             _ => {
                 // Two operands in a row: a statement has ended without a semicolon.
                 if self.after_operand {

@@ -12,7 +12,7 @@ use crate::{Kind, NodeId};
 impl<'a> Converter<'a> {
     pub fn binding(&mut self, pattern: &BindingPattern<'a>) -> NodeId {
         match pattern {
-            BindingPattern::BindingIdentifier(it) => self.identifier(&it.name),
+            BindingPattern::BindingIdentifier(it) => self.variable(&it.name, it.span),
             BindingPattern::AssignmentPattern(it) => self.with_default(Some(&it.right), |this| this.binding(&it.left)),
             BindingPattern::ObjectPattern(it) => node!(self, Kind::ObjectPattern, {
                 Properties: with_rest(
@@ -60,7 +60,7 @@ impl<'a> Converter<'a> {
 
     pub fn simple_target(&mut self, target: &SimpleAssignmentTarget<'a>) -> NodeId {
         match (target, target.as_member_expression()) {
-            (SimpleAssignmentTarget::AssignmentTargetIdentifier(it), _) => self.identifier(&it.name),
+            (SimpleAssignmentTarget::AssignmentTargetIdentifier(it), _) => self.variable(&it.name, it.span),
             (_, Some(member)) => self.link(Link::Member(member), 0),
             _ => self.unsupported("This assignment target"),
         }
@@ -77,7 +77,7 @@ impl<'a> Converter<'a> {
         match property {
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => node!(self, Kind::ObjectProperty, {
                 Key: self.identifier(&it.binding.name),
-                Value: self.with_default(it.init.as_ref(), |this| this.identifier(&it.binding.name)),
+                Value: self.with_default(it.init.as_ref(), |this| this.variable(&it.binding.name, it.span)),
             }, [Shorthand: true]),
             AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => node!(self, Kind::ObjectProperty, {
                 Key: self.key(&it.name),

@@ -11,7 +11,7 @@ use crate::{Flag, Kind, NodeId};
 impl<'a> Converter<'a> {
     pub fn statement(&mut self, statement: &Statement<'a>) -> NodeId {
         use Statement as S;
-        self.offset = statement.span().start as usize;
+        self.move_to(statement.span());
         match statement {
             S::ExpressionStatement(it) => node!(self, Kind::ExpressionStatement, {
                 Expression: self.expression(&it.expression),

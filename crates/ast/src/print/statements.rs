@@ -129,8 +129,10 @@ impl Printer<'_> {
         self.mark(Start::ForHead);
         match tree.kind(first) {
             Kind::VariableDeclaration => self.variables(first),
-            // `async of` would begin an arrow function.
-            Kind::Identifier if tree.name(first) == "async" => self.expression(first, Precedence::Parenthesized),
+            // `async of` would begin an arrow function, and some parsers take `yield of` for a `yield`.
+            Kind::Identifier if matches!(tree.name(first).as_str(), "async" | "yield") => {
+                self.expression(first, Precedence::Parenthesized)
+            }
             _ => self.expression(first, Precedence::Sequence),
         }
         self.in_for_head = outer;
