@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use espalier_engine::Outcome;
 use espalier_generate::Mutation;
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
@@ -46,15 +47,18 @@ pub fn script<'a>(prelude: Option<&str>, source: &'a str) -> Cow<'a, str> {
     [directive, prelude, "\n;\n", source].concat().into()
 }
 
+/// Looks past comments and other directives.
 fn starts_strict(mut source: &str) -> bool {
+    const SKIPPED: [(&str, &str); 4] = [("//", "\n"), ("/*", "*/"), ("\"", "\""), ("'", "'")];
     loop {
-        source = source.trim_start();
-        let comment_end = match source.get(..2) {
-            Some("//") => "\n",
-            Some("/*") => "*/",
-            _ => return source.starts_with("\"use strict\"") || source.starts_with("'use strict'"),
-        };
-        source = source[2..].split_once(comment_end).map_or("", |(_, rest)| rest);
+        source = source.trim_start_matches(|char: char| char.is_whitespace() || char == ';');
+        if source.starts_with("\"use strict\"") || source.starts_with("'use strict'") {
+            return true;
+        }
+        match SKIPPED.iter().find_map(|(open, close)| source.strip_prefix(open)?.split_once(close)) {
+            Some((_, rest)) => source = rest,
+            None => return false,
+        }
     }
 }
 
@@ -96,4 +100,22 @@ pub enum Ending {
     /// It ran out of time or memory.
     TimedOut,
     Crashed,
+}
+
+impl Ending {
+    /// Whether the engine came to the end of the script, so that its edges count.
+    pub fn is_complete(self) -> bool {
+        matches!(self, Self::Ok | Self::Threw)
+    }
+}
+
+impl From<&Outcome> for Ending {
+    fn from(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Ok => Self::Ok,
+            Outcome::Threw => Self::Threw,
+            Outcome::TimedOut | Outcome::OutOfMemory => Self::TimedOut,
+            Outcome::Crashed(_) => Self::Crashed,
+        }
+    }
 }
