@@ -4,6 +4,7 @@
 //! makes its own [`Executor`].
 
 mod calibrate;
+mod discover;
 mod edges;
 mod engine;
 mod error;
@@ -14,6 +15,7 @@ mod profile;
 mod registration;
 mod reprl;
 
+pub use discover::{DiscoveryError, discover};
 pub use edges::EdgeSet;
 pub use engine::Engine;
 pub use error::{EngineError, StartFailure};
