@@ -1,2 +1,3 @@
 mod node;
+mod reduce;
 mod text;

@@ -1,25 +1,43 @@
 //! Asks Node.js what the language makes of generated text.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
-/// The cases for which a JavaScript function throws or returns something falsy. Each case is an expression.
-pub fn failures(cases: &[String], test: &str) -> Vec<String> {
-    let script = format!(
-        "[{}].forEach((value, index) => {{
-            try {{ if (({test})(value)) return; }} catch {{}}
-            console.log(index);
-        }});",
-        cases.join(",\n")
-    );
-    let mut node =
-        Command::new("node").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the tests need Node.js");
-    node.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
-    let output = node.wait_with_output().unwrap();
-    assert!(output.status.success());
-    String::from_utf8(output.stdout)
-        .unwrap()
-        .lines()
-        .map(|line| cases[line.parse::<usize>().unwrap()].clone())
-        .collect()
+use espalier_ast::string::escape;
+
+/// A process that applies one JavaScript function to the strings that it is given.
+pub struct Session {
+    node: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Session {
+    pub fn start(test: &str) -> Self {
+        let script = format!(
+            "const test = {test};
+            require('readline').createInterface(process.stdin).on('line', (line) => {{
+                try {{ console.log(Boolean(test(JSON.parse(line)))); }} catch {{ console.log(false); }}
+            }});"
+        );
+        let mut command = Command::new("node");
+        command.args(["-e", &script]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut node = command.spawn().expect("the tests need Node.js");
+        Self { answers: BufReader::new(node.stdout.take().unwrap()), node }
+    }
+
+    /// Whether the function returns something truthy, and does not throw.
+    pub fn passes(&mut self, text: &str) -> bool {
+        let line = format!("\"{}\"\n", escape(text));
+        self.node.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+        let mut answer = String::new();
+        self.answers.read_line(&mut answer).unwrap();
+        answer.trim().parse().expect("Node.js answers")
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        self.node.wait().unwrap();
+    }
 }

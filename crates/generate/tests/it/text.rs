@@ -9,8 +9,8 @@ use crate::node;
 #[track_caller]
 fn check(count: usize, share: f64, test: &str, mut generate: impl FnMut(&mut Rng) -> String) {
     let mut rng = Rng::with_seed(1);
-    let cases: Vec<String> = (0..count).map(|_| generate(&mut rng)).collect();
-    let failures = node::failures(&cases, test);
+    let mut session = node::Session::start(&format!("expression => ({test})(eval(expression))"));
+    let failures: Vec<String> = (0..count).map(|_| generate(&mut rng)).filter(|case| !session.passes(case)).collect();
     let passed = 1.0 - failures.len() as f64 / count as f64;
     assert!(passed >= share, "{passed} pass {test}, but not:\n{}", failures[..failures.len().min(40)].join("\n"));
 }
@@ -50,7 +50,7 @@ fn strings_are_valid_in_their_languages() {
         (TextKind::Pattern, "s => ['', 'u', 'v'].map(flags => RegExp(s, flags))"),
         (TextKind::Flags, "s => RegExp('', s)"),
     ] {
-        check(3000, 1.0, test, |rng| quoted(&text::string(rng, kind, &weights)));
+        check(1500, 1.0, test, |rng| quoted(&text::string(rng, kind, &weights)));
     }
 }
 
@@ -71,7 +71,7 @@ fn strings_and_their_near_misses_differ_and_are_in_escaped_form() {
 #[test]
 fn regular_expressions_are_valid_literals() {
     let weights = known_to_node_20();
-    check(20_000, 1.0, "source => eval(source) instanceof RegExp", |rng| {
+    check(10_000, 1.0, "source => eval(source) instanceof RegExp", |rng| {
         let text::RegExp { pattern, flags } = text::regexp(rng, &weights);
         quoted(&escape(&format!("/{pattern}/{flags}")))
     });

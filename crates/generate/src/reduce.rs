@@ -1,1 +1,0 @@
-//! Shrinks a program while it keeps a property.
