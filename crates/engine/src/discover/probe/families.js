@@ -29,7 +29,7 @@ function familyEntries(member, children) {
     });
   }
   return variants[0].map(function (entry, i) {
-    variants.slice(1).forEach(function (entries) { entry.parameters = widened(entry.parameters, entries[i].parameters); });
+    entry.parameters = variants.map(function (entries) { return entries[i].parameters; }).reduce(widened);
     if (entry.succeeds) entry.result = resultOf(outcomesOf(member.site, entry.parameters, firstSpecimens(children)));
     return entry;
   });

@@ -11,7 +11,10 @@ var REACTION = callback(["any"], ANY);
 var JSON_LEAF = oneOf([type("number"), type("string"), type("boolean"), type("null"), type("undefined")]);
 var JSON_VALUE = oneOf([JSON_LEAF, list(JSON_LEAF), dictionary(JSON_LEAF)]);
 
-// The results keep the invariants of proxies for any extensible object, array or function.
+// A target's fixed properties must be among the keys, and a key too many does no harm.
+var OWN_KEYS = tuple([["a", "b", "0"], ["length"], ["prototype"], ["arguments"], ["caller"]].map(word));
+
+// The results keep the invariants of proxies while the target is extensible and the property configurable.
 var PROXY_HANDLER = record([
   field("get", callback(["Object", "any", "any"], ANY)),
   field("set", callback(["Object", "any", "any", "any"], TRUTHY)),
@@ -19,7 +22,7 @@ var PROXY_HANDLER = record([
   field("deleteProperty", callback(["Object", "any"], TRUTHY)),
   field("defineProperty", callback(["Object", "any", "Object"], TRUTHY)),
   field("getOwnPropertyDescriptor", callback(["Object", "any"], type("undefined"))),
-  field("ownKeys", callback(["Object"], tuple([word(["a", "b", "0"]), word(["length"]), word(["prototype"])]))),
+  field("ownKeys", callback(["Object"], OWN_KEYS)),
   field("getPrototypeOf", callback(["Object"], OBJECT)),
   field("setPrototypeOf", callback(["Object", "any"], TRUTHY)),
   field("isExtensible", callback(["Object"], TRUTHY)),
@@ -41,6 +44,11 @@ function isNumber(result) {
 
 // Multiples of every element size, so that any view fits the buffer.
 var BUFFER_SIZES = [integer(16, 16), integer(32, 32), integer(64, 64)];
+
+var BUFFERS = [type("ArrayBuffer"), type("SharedArrayBuffer")];
+
+// A shape cannot refer to a receiver's length, so an index that must be in bounds gets the safest value.
+var FIRST_INDEX = integer(0, 0);
 
 // Copies from one typed array to another take a path of their own.
 var VIEWS = [type("Uint8Array"), type("Float64Array"), type("BigInt64Array")];
@@ -66,8 +74,11 @@ var HINTS = [
   { of: /^JSON\.stringify$/, at: 2, instead: [type("string"), integer(0, 12)] },
   { of: /^Array\.prototype\.concat$/, at: 0, instead: [oneOf([list(ANY), type("Array"), ANY])] },
   { of: /^(Shared)?ArrayBuffer$/, at: 0, instead: BUFFER_SIZES },
-  { of: /\d(Clamped)?Array$/, at: 0, also: [integer(4, 32), type("ArrayBuffer"), type("SharedArrayBuffer")].concat(VIEWS) },
-  { of: /^TypedArray\.prototype\.set$/, at: 0, also: VIEWS },
+  { of: /\d(Clamped)?Array$/, at: 0, also: [integer(4, 32)].concat(BUFFERS, VIEWS) },
+  { of: /^TypedArray\.prototype\.set$/, at: 0, instead: [tuple([NUMERIC]), tuple([type("bigint")])].concat(VIEWS) },
+  { of: /^TypedArray\.prototype\.set$/, at: 1, instead: [FIRST_INDEX] },
+  { of: /Array\.prototype\.with$/, at: 0, instead: [integer(-1, 0)] },
+  { of: /^Atomics\.(?!isLockFree|pause)/, at: 1, instead: [FIRST_INDEX] },
   { of: /^DataView$/, at: 1, instead: [integer(0, 4)] },
   { of: /^DataView$/, at: 2, instead: [integer(12, 12)] },
   { of: /^DataView\.prototype\.get\D+\d\d$/, at: 1, instead: [type("boolean")] },

@@ -76,6 +76,6 @@ function propertyKey(described) {
 
 // The own keys that a program can spell.
 function ownKeys(object) {
-  var symbols = Object.getOwnPropertySymbols ? Object.getOwnPropertySymbols(object) : [];
+  var symbols = hasSymbols && Object.getOwnPropertySymbols ? Object.getOwnPropertySymbols(object) : [];
   return Object.getOwnPropertyNames(object).concat(symbols).filter(describeKey);
 }

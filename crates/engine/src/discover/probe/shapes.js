@@ -80,7 +80,10 @@ var WITNESSES = {
   },
   iterable: listWitnesses,
   list: listWitnesses,
-  tuple: function (elements) { return [arrayOf(elements.map(example))]; },
+  tuple: function (elements) {
+    var examples = elements.map(example);
+    return examples.every(Boolean) ? [arrayOf(examples)] : [];
+  },
   dictionary: function (value) {
     return witnesses(value).map(function (maker) {
       return function () { return { a: maker() }; };

@@ -119,8 +119,10 @@ function requiredCount(site, shapes, receivers) {
   if (site.member.usage === "set") return count;
   var least = site.member.owner ? 0 : 1;
   while (count > least && shapes[count - 1] !== ANY && hasDefault(site, examples.slice(0, count - 1))) count--;
+  if (count === shapes.length) return count;
   // `reduce` needs its initial value only on an empty array.
-  return count === shapes.length ? count : receivers.reduce(function (most, receiver) {
+  var blank = site.member.owner ? [function () { return new (site.receiver().constructor)(); }] : [];
+  return receivers.concat(blank).reduce(function (most, receiver) {
     var works = attempt(site.member, receiver, examples.map(make));
     return works ? Math.max(most, neededCount(site.member, receiver, examples)) : most;
   }, count);

@@ -92,8 +92,8 @@ function isKept(slot) {
   markWasPassed = false;
   var outcome = slot(MARK);
   if (!outcome) return false;
-  var target = outcome.values[0];
-  return markWasPassed || holdsMark(outcome.result) || holdsMark(outcome.receiver) || (isObject(target) && holdsMark(target));
+  var operands = [outcome.receiver, outcome.values[0]].filter(isObject);
+  return markWasPassed || holdsMark(outcome.result) || operands.some(holdsMark);
 }
 
 // Whether the built-in looks at this slot at all.

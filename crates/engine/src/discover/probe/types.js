@@ -137,7 +137,9 @@ function describeClass(type) {
     element: elements.reduce(commonType, undefined),
     yields: iterable ? commonTypeOf(flatMap(specimens, yieldedValues)) || "any" : undefined,
     own_keys: Object.getOwnPropertyNames(instances[0] || {}).filter(describeKey).map(function (key) {
-      var name = commonTypeOf(instances.map(function (instance) { return quietly(function () { return instance[key]; }); }));
+      var name = commonTypeOf(instances.map(function (instance) {
+        return quietly(function () { return instance[key]; });
+      }));
       return [key, name === "undefined" || name === "null" ? "any" : name];
     }),
   };
