@@ -58,14 +58,15 @@ fn probe(executor: &mut Executor) -> Result<Report, DiscoveryError> {
         }
         let output = execution.stdout() + &execution.stderr();
         let Some(step) = step else { return Err(DiscoveryError::Silent(output)) };
-        if executions == MAX_EXECUTIONS || fatal.contains(&step) || script::is_essential(&step) {
+        // The clock runs out in some step or other. Only one in which it does so twice is hanging.
+        let at_fault = !timed_out || last_timed_out.as_ref() == Some(&step);
+        if executions == MAX_EXECUTIONS || (at_fault && (fatal.contains(&step) || script::is_essential(&step))) {
             return Err(DiscoveryError::Stuck { step, output });
         }
-        // The clock runs out in some step or other. Only one in which it does so twice is hanging.
-        if timed_out && last_timed_out.as_ref() != Some(&step) {
-            last_timed_out = Some(step);
-        } else {
+        if at_fault {
             fatal.push(step);
+        } else {
+            last_timed_out = Some(step);
         }
     }
 }
