@@ -2,9 +2,9 @@
 
 use super::names::has_key;
 use super::{Checked, Checker, Site, require};
-use crate::schema::groups::{MEMBER, PATTERN};
+use crate::schema::groups::{EXPRESSION, MEMBER, PATTERN};
 use crate::shape::{OPTIONAL_LINK, PLAIN_KEY};
-use crate::{Field, Flag, Kind, NodeId};
+use crate::{Field, Flag, Kind, NodeId, Role};
 
 impl Checker<'_> {
     #[inline]
@@ -52,7 +52,7 @@ impl Checker<'_> {
                 self.chain_link(id, object)
             }
             Kind::OptionalCallExpression => self.chain_link(id, kind_of(Field::Callee)),
-            Kind::CallExpression => self.call(id, kind_of(Field::Callee)),
+            Kind::CallExpression => self.call(id, kind_of(Field::Callee), site),
             Kind::ObjectPattern => self.rest_comes_last(id, Field::Properties),
             Kind::ArrayPattern => self.rest_comes_last(id, Field::Elements),
             Kind::RestElement => {
@@ -109,7 +109,12 @@ impl Checker<'_> {
         require(in_chain || !self.tree.kind(id).is(OPTIONAL_LINK), id, "an optional chain starts with `?.`")
     }
 
-    fn call(&self, id: NodeId, callee: Kind) -> Checked {
+    fn call(&self, id: NodeId, callee: Kind, site: &Site) -> Checked {
+        if site.role == Role::Target {
+            let is_logical = matches!(self.tree.choice(site.parent), "&&=" | "||=" | "??=");
+            let allowed = callee.is(EXPRESSION) && !site.context.strict && !is_logical && site.field != Field::Value;
+            require(allowed, id, "this call cannot be assigned to")?;
+        }
         if !matches!(callee, Kind::Import | Kind::V8IntrinsicIdentifier) {
             return Ok(());
         }

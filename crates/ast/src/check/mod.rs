@@ -145,7 +145,7 @@ fn is_long_enough(spec: &FieldSpec, len: usize) -> bool {
 
 fn suits_role(kind: Kind, role: Role) -> bool {
     const BINDING: KindSet = PATTERN.with(&[Kind::ObjectProperty]);
-    const TARGET: KindSet = BINDING.with(&[Kind::MemberExpression, Kind::VariableDeclaration]);
+    const TARGET: KindSet = BINDING.with(&[Kind::MemberExpression, Kind::CallExpression, Kind::VariableDeclaration]);
     match role {
         Role::Binding => kind.is(BINDING),
         Role::Target => kind.is(TARGET),

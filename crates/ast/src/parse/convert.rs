@@ -4,6 +4,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::{Directive, Program, StringLiteral};
 use oxc_span::Span;
 
+use super::call_targets::Patched;
 use super::{Refusal, SourceType, nesting};
 use crate::{Field, Kind, MAX_DEPTH, Name, NodeId, Tree, string};
 
@@ -57,6 +58,7 @@ impl Positions {
 
 pub(super) struct Converter<'a> {
     pub allocator: &'a Allocator,
+    pub source: &'a Patched<'a>,
     pub tree: Tree,
     /// How many nodes lie above the next one.
     pub depth: usize,
@@ -67,11 +69,18 @@ pub(super) struct Converter<'a> {
 
 pub(super) fn program<'a>(
     allocator: &'a Allocator,
+    source: &'a Patched<'a>,
     program: &Program<'a>,
     source_type: SourceType,
 ) -> Result<(Tree, Positions), Refusal> {
-    let mut converter =
-        Converter { allocator, tree: Tree::default(), depth: 1, positions: Positions::default(), refusal: None };
+    let mut converter = Converter {
+        allocator,
+        source,
+        tree: Tree::default(),
+        depth: 1,
+        positions: Positions::default(),
+        refusal: None,
+    };
     converter.tree.set_choice(Tree::ROOT, source_type.name());
     let interpreter = program.hashbang.as_ref();
     let interpreter = interpreter.map(|line| converter.tree.add_text(Kind::InterpreterDirective, &line.value, None));

@@ -1,5 +1,6 @@
 //! Source text to a [`Tree`]. Only this module knows oxc.
 
+mod call_targets;
 #[macro_use]
 mod convert;
 mod expressions;
@@ -10,10 +11,11 @@ mod patterns;
 mod statements;
 
 use oxc_allocator::Allocator;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::LabeledSpan;
 
+use self::call_targets::Patched;
 use crate::{EarlyError, MAX_SOURCE_BYTES, STACK_SIZE, Tree, check, named_enum};
 
 named_enum! {
@@ -116,11 +118,28 @@ fn oxc_parser<'a>(allocator: &'a Allocator, source: &'a str, source_type: Source
 }
 
 fn parse_as(source: &str, source_type: SourceType) -> Result<Tree, Refusal> {
-    let allocator = Allocator::default();
-    let parsed = oxc_parser(&allocator, source, source_type).parse();
+    let mut patched = Patched::new(source);
+    loop {
+        let allocator = Allocator::default();
+        let parsed = oxc_parser(&allocator, &patched.text, source_type).parse();
+        let Some(offset) = parsed.diagnostics.errors().find_map(|error| patched.cure(&error.message, &error.labels))
+        else {
+            let tree = finish(&allocator, &parsed, &patched, source_type);
+            return tree.map_err(|refusal| Refusal { offset: patched.original_offset(refusal.offset), ..refusal });
+        };
+        patched.patch(offset);
+    }
+}
+
+fn finish<'a>(
+    allocator: &'a Allocator,
+    parsed: &'a ParserReturn<'a>,
+    source: &'a Patched<'a>,
+    source_type: SourceType,
+) -> Result<Tree, Refusal> {
     earliest(parsed.diagnostics.errors().map(|error| Refusal::from_diagnostic(&error.message, &error.labels)))?;
     // Conversion enforces the limit on depth, so it comes before the slower analysis.
-    let (tree, positions) = convert::program(&allocator, &parsed.program, source_type)?;
+    let (tree, positions) = convert::program(allocator, source, &parsed.program, source_type)?;
     let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
     let errors = analysed.diagnostics.errors().filter(|error| !is_left_to_check(&error.message));
     let by_oxc = errors.map(|error| Refusal::from_diagnostic(&error.message, &error.labels));

@@ -4,6 +4,7 @@ use oxc_ast::ast::{
     AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, AssignmentTargetRest, BindingPattern,
     BindingProperty, BindingRestElement, Expression, SimpleAssignmentTarget,
 };
+use oxc_span::GetSpan;
 
 use super::convert::Converter;
 use super::expressions::Link;
@@ -61,6 +62,7 @@ impl<'a> Converter<'a> {
     pub fn simple_target(&mut self, target: &SimpleAssignmentTarget<'a>) -> NodeId {
         match (target, target.as_member_expression()) {
             (SimpleAssignmentTarget::AssignmentTargetIdentifier(it), _) => self.variable(&it.name, it.span),
+            (_, Some(member)) if self.source.ends_in_suffix(member.span()) => self.expression(member.object()),
             (_, Some(member)) => self.link(Link::Member(member), 0),
             _ => self.unsupported("This assignment target"),
         }

@@ -26,7 +26,9 @@ const LOOP_BODY: KindSet = CLAUSE.without(&[FunctionDeclaration]);
 const BINDING: KindSet = KindSet::of(&[Identifier, ObjectPattern, ArrayPattern]);
 const PARAMETER: KindSet = BINDING.with(&[AssignmentPattern, RestElement]);
 const TARGET: KindSet = BINDING.with(&[MemberExpression]);
-const LOOP_TARGET: KindSet = TARGET.with(&[VariableDeclaration]);
+/// Annex B lets sloppy code assign to a call, which throws when it runs.
+const WHOLE_TARGET: KindSet = TARGET.with(&[CallExpression]);
+const LOOP_TARGET: KindSet = WHOLE_TARGET.with(&[VariableDeclaration]);
 
 const METHOD_KINDS: &[&str] = &["method", "get", "set"];
 const UNARY: &[&str] = &["-", "+", "!", "~", "typeof", "void", "delete"];
@@ -157,10 +159,11 @@ nodes! {
     ArrowFunctionExpression { Params: LIST of PARAMETER, Body: ONE of EXPRESSION.union(BLOCK) } [Async];
     ClassExpression { Id: OPTIONAL of NAME, SuperClass: OPTIONAL of EXPRESSION, Body: ONE of only(ClassBody) };
     UnaryExpression { Argument: ONE of EXPRESSION } ("operator" = UNARY);
-    UpdateExpression { Argument: ONE of NAME.with(&[MemberExpression]) } [Prefix] ("operator" = &["++", "--"]);
+    UpdateExpression { Argument: ONE of WHOLE_TARGET.without(&[ObjectPattern, ArrayPattern]) }
+        [Prefix] ("operator" = &["++", "--"]);
     BinaryExpression { Left: ONE of EXPRESSION.with(&[PrivateName]), Right: ONE of EXPRESSION } ("operator" = BINARY);
     LogicalExpression { Left: ONE of EXPRESSION, Right: ONE of EXPRESSION } ("operator" = &["&&", "||", "??"]);
-    AssignmentExpression { Left: ONE of TARGET, Right: ONE of EXPRESSION } ("operator" = ASSIGNMENT);
+    AssignmentExpression { Left: ONE of WHOLE_TARGET, Right: ONE of EXPRESSION } ("operator" = ASSIGNMENT);
     ConditionalExpression { Test: ONE of EXPRESSION, Consequent: ONE of EXPRESSION, Alternate: ONE of EXPRESSION };
     SequenceExpression { Expressions: SEVERAL of EXPRESSION };
     MemberExpression { Object: ONE of EXPRESSION.with(&[Super]), Property: ONE of EXPRESSION.with(&[PrivateName]) }

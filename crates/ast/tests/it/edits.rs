@@ -137,7 +137,9 @@ fn the_check_agrees_with_babel() {
     let cases: Vec<_> = edited_trees(0..2_000).map(|tree| (print(&tree), tree)).collect();
     for (difference, (source, tree)) in babel::differences(&cases).iter().zip(&cases) {
         let verdict = check(tree).map_err(|error| error.reason);
-        let known = verdict == Err("the parser cannot read a label named `let`");
+        // Babel lets more calls be assigned to than Annex B does, such as `%Native()++`.
+        let known =
+            matches!(verdict, Err("the parser cannot read a label named `let`" | "this call cannot be assigned to"));
         assert!(known || verdict.is_ok() == difference.is_empty(), "{verdict:?} and {difference:?} for\n{source}");
     }
     assert!(cases.iter().filter(|(_, tree)| check(tree).is_err()).count() > 1_000);

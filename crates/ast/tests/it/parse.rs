@@ -39,6 +39,18 @@ fn early_errors_are_exact_where_oxc_is_not() {
 }
 
 #[test]
+fn a_call_is_a_target_only_where_annex_b_says() {
+    refuses("a() = 1; a()++; b +;", (1, 20), "Unexpected token");
+    refuses("a() = 1; b + a() = 1", (1, 10), "Cannot assign");
+    refuses("'use strict'; a() = 1", (1, 15), "cannot be assigned");
+    refuses("a() &&= 1", (1, 1), "cannot be assigned");
+    refuses("({ a: b() } = c)", (1, 7), "cannot be assigned");
+    for source in ["[a()] = b", "[a() = 1] = b", "new a() = 1", "a?.() = 1", "import(a) = 1", "(a, b()) = 1"] {
+        assert!(parse(source, None).is_err(), "{source}");
+    }
+}
+
+#[test]
 fn proposals_are_refused_by_name() {
     refuses("a;\n@b class C {}", (2, 1), "decorator");
     refuses("class A { accessor b }", (1, 11), "accessor");
