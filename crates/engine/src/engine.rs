@@ -6,6 +6,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use espalier_sandbox::{Confinement, Sandbox};
 use rustix::fs::{MemfdFlags, SealFlags};
@@ -20,6 +21,8 @@ pub struct Engine(Arc<Resolved>);
 struct Resolved {
     name: String,
     build_id: String,
+    /// When the executable that the build id is of was written.
+    modified: SystemTime,
     profile: Profile,
     confinement: Confinement,
     program: Program,
@@ -44,8 +47,16 @@ impl Engine {
             Shell::Reprl { path, args } => Program::on_disk(path, args, &profile)
                 .map_err(|cause| EngineError::Shell { path: path.clone(), cause })?,
         };
+        let modified = program.modified()?;
         let build_id = program.build_id(&profile)?;
-        Ok(Self(Arc::new(Resolved { name: registration.name.clone(), build_id, profile, confinement, program })))
+        Ok(Self(Arc::new(Resolved {
+            name: registration.name.clone(),
+            build_id,
+            modified,
+            profile,
+            confinement,
+            program,
+        })))
     }
 
     pub fn name(&self) -> &str {
@@ -71,6 +82,12 @@ impl Engine {
         let own = &self.0.program.args;
         let from_profile = self.profile().flags.iter().filter(|flag| !own.contains(flag) && !flags.contains(flag));
         from_profile.chain(own).chain(flags).cloned().collect()
+    }
+
+    /// Another build numbers its edges differently, so its coverage must not be mixed with this one's.
+    pub(crate) fn check_unchanged(&self) -> Result<(), EngineError> {
+        let unchanged = self.0.program.modified().is_ok_and(|modified| modified == self.0.modified);
+        if unchanged { Ok(()) } else { Err(EngineError::Rebuilt(self.path().into())) }
     }
 
     pub(crate) fn sandbox(&self) -> Result<Sandbox, EngineError> {
@@ -107,6 +124,10 @@ impl Program {
         files.sort();
         files.push(path.clone());
         Ok(Self { path, args: args.to_vec(), files, _image: None })
+    }
+
+    fn modified(&self) -> io::Result<SystemTime> {
+        self.path.metadata()?.modified()
     }
 
     fn build_id(&self, profile: &Profile) -> Result<String, EngineError> {

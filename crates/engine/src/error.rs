@@ -19,6 +19,8 @@ pub enum EngineError {
     Profile { name: String, cause: String },
     #[error("engine `{engine}` {failure}{}", quote(stderr))]
     Start { engine: String, failure: StartFailure, stderr: String },
+    #[error("{} has changed while it was in use. Start again to use the new build", .0.display())]
+    Rebuilt(PathBuf),
     #[error("the script has {0} bytes, and an engine takes at most {max}", max = crate::reprl::MAX_SCRIPT_BYTES)]
     ScriptTooLarge(usize),
     #[error("cannot create the coverage map in /dev/shm: {0}")]
@@ -31,11 +33,12 @@ pub enum EngineError {
 
 const HANDSHAKE_HINT: &str = "It must be a shell built for Fuzzilli. Most need `--reprl`: choose their `--profile`, \
                               or end `engine add` with `-- --reprl`";
+const CONFINEMENT_HINT: &str = "A wrapper script, or a shell that reads other files of yours, needs `--unconfined`";
 
 /// How a shell that could be executed failed to become ready.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StartFailure {
-    #[error("ended before the REPRL handshake ({0}). {HANDSHAKE_HINT}")]
+    #[error("ended before the REPRL handshake ({0}). {HANDSHAKE_HINT}. {CONFINEMENT_HINT}")]
     Exited(ExitStatus),
     #[error("did not answer the REPRL handshake. {HANDSHAKE_HINT}")]
     NoHandshake,

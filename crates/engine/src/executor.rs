@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use espalier_sandbox::Sandbox;
 
 use crate::outcome::reported_fault;
-use crate::reprl::{MAX_SCRIPT_BYTES, Process, Reply, Streams};
+use crate::reprl::{Death, MAX_SCRIPT_BYTES, Process, Reply, Streams};
 use crate::{EdgeSet, Engine, EngineError, Outcome, StartFailure};
 
 /// How long an engine that has begun to report a fault may take to finish: stack traces are slow.
@@ -139,33 +139,32 @@ impl Executor {
         let started = Instant::now();
         let mut reply = process.execute(source.len(), timeout, &self.interrupt)?;
         let duration = started.elapsed();
-        if reply == Reply::TimedOut && reported_fault(&self.streams.stderr.text(), self.engine.profile()).is_some() {
+        if reply == Reply::TimedOut && reported_fault(&self.streams.stderr.tail(), self.engine.profile()).is_some() {
             reply = process.keep_waiting(REPORT_TIMEOUT)?;
         }
         process.copy_edges_to(&mut self.edges);
 
         let outcome = match reply {
             Reply::Word(status) => {
-                self.process = self.is_reusable(&mut process)?.then_some(process);
+                self.process = self.is_reusable(&process)?.then_some(process);
                 if status == [0; 4] { Outcome::Ok } else { Outcome::Threw }
             }
             Reply::TimedOut => Outcome::TimedOut,
             Reply::OutOfMemory => Outcome::OutOfMemory,
-            Reply::Closed => {
-                let status = process.exit_status()?;
-                match (process.took_the_script()?, process.runs) {
-                    (true, _) => Outcome::of_exit(status, self.streams.stderr.text(), self.engine.profile()),
-                    (false, 1) => return Err(self.failure(StartFailure::CannotRun("exited".into()))),
-                    // It died between two scripts, so this one is not to blame.
-                    (false, _) => return self.run(source, timeout),
+            Reply::Closed => match (process.runs, process.into_death()?) {
+                (_, Death::InScript(status)) => {
+                    Outcome::of_exit(status, self.streams.stderr.tail(), self.engine.profile())
                 }
-            }
+                (1, Death::BeforeScript) => return Err(self.failure(StartFailure::CannotRun("exited".into()))),
+                // This script is not to blame, and has yet to run.
+                (_, Death::BeforeScript) => return self.run(source, timeout),
+            },
         };
         Ok(Execution { outcome, duration, edges: &self.edges, streams: &self.streams })
     }
 
     pub(crate) fn failure(&self, failure: StartFailure) -> EngineError {
-        EngineError::Start { engine: self.engine.name().into(), failure, stderr: self.streams.stderr.text() }
+        EngineError::Start { engine: self.engine.name().into(), failure, stderr: self.streams.stderr.tail() }
     }
 
     fn memory_limit(&self) -> u64 {
@@ -177,7 +176,7 @@ impl Executor {
     }
 
     /// A process that has grown to half the limit goes, so that a later script is not blamed for it.
-    fn is_reusable(&self, process: &mut Process) -> Result<bool, EngineError> {
+    fn is_reusable(&self, process: &Process) -> Result<bool, EngineError> {
         let bloated = process.runs.is_multiple_of(RUNS_BETWEEN_MEMORY_CHECKS)
             && process.resident_bytes()? > self.memory_limit() / 2;
         Ok(!bloated && process.runs < self.limits.runs_per_process)

@@ -25,7 +25,7 @@ pub struct Crash {
     pub signature: String,
     /// `SIGSEGV` and so on. Absent where the engine reported a fault and then exited.
     pub signal: Option<&'static str>,
-    /// As the engine wrote it: untrusted text.
+    /// Its last 64 KiB, as the engine wrote them: untrusted text.
     pub stderr: String,
 }
 
@@ -93,7 +93,13 @@ impl fmt::Display for Outcome {
 /// The signature from the first of the profile's patterns that matches: its groups, or else all of it.
 pub(crate) fn reported_fault(stderr: &str, profile: &Profile) -> Option<String> {
     let found = profile.crash_patterns.iter().find_map(|pattern| pattern.0.captures_iter(stderr).last())?;
-    let groups: Vec<_> = found.iter().skip(usize::from(found.len() > 1)).flatten().map(|it| it.as_str()).collect();
+    let groups: Vec<_> = found
+        .iter()
+        .skip(usize::from(found.len() > 1))
+        .flatten()
+        .map(|it| it.as_str())
+        .filter(|it| !it.is_empty())
+        .collect();
     let text = NOISE.iter().fold(groups.join(": "), |text, (noise, with)| noise.replace_all(&text, *with).into_owned());
     Some(printable(text.trim()).chars().take(MAX_SIGNATURE_CHARS).collect())
 }

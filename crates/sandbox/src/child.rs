@@ -1,27 +1,33 @@
 //! A running child: what it uses, and how it ends.
 
 use std::fs::File;
-use std::io;
 use std::mem::MaybeUninit;
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use crate::launch::checked;
 use crate::launcher::Launcher;
 
+const EXIT_POLL_INTERVAL: Duration = Duration::from_micros(200);
+
 /// A child process. Dropping it kills it.
 pub struct Child {
-    pid: Pid,
-    status: Option<ExitStatus>,
-    /// `/proc/PID/stat`, opened when first needed.
-    stat: Option<File>,
+    handle: Handle,
+    /// `/proc/PID/stat`. While it is open the kernel keeps the folder that the child's Landlock rule names.
+    stat: File,
     _parent_thread: Launcher,
+}
+
+/// A process id that stays ours until it is reaped.
+struct Handle {
+    pid: Pid,
+    reaped: bool,
 }
 
 /// A child's state at one moment.
@@ -33,14 +39,15 @@ pub struct Usage {
 }
 
 impl Child {
-    pub(crate) fn new(pid: Pid, parent_thread: Launcher) -> Self {
-        Self { pid, status: None, stat: None, _parent_thread: parent_thread }
+    pub(crate) fn new(pid: Pid, parent_thread: Launcher) -> io::Result<Self> {
+        let handle = Handle { pid, reaped: false };
+        Ok(Self { stat: File::open(format!("/proc/{pid}/stat"))?, handle, _parent_thread: parent_thread })
     }
 
     /// The processor time that all its threads have used.
     pub fn cpu_time(&self) -> io::Result<Duration> {
         // How Linux numbers the clock of a process; `clock_getcpuclockid` would spend a system call on it.
-        let clock = (!self.pid.as_raw_pid() << 3) | 2;
+        let clock = (!self.handle.pid.as_raw_pid() << 3) | 2;
         let mut time = MaybeUninit::uninit();
         // SAFETY: `time` is read only after the call has succeeded in writing it.
         let time = unsafe {
@@ -52,43 +59,42 @@ impl Child {
 
     /// Memory is bounded by watching this: JITs and sanitizers reserve more address space than any
     /// useful `RLIMIT_AS` allows.
-    pub fn usage(&mut self) -> io::Result<Usage> {
-        let stat = match &self.stat {
-            Some(file) => file,
-            None => self.stat.insert(File::open(format!("/proc/{}/stat", self.pid))?),
-        };
+    pub fn usage(&self) -> io::Result<Usage> {
         let mut line = [0; 1024];
-        let length = stat.read_at(&mut line, 0)?;
+        let length = self.stat.read_at(&mut line, 0)?;
         parse_stat(&line[..length]).ok_or_else(|| io::Error::other("/proc/PID/stat has an unknown format"))
     }
 
     /// Gives the child this long to end by itself, and kills it if it has not. `None` means that it was killed.
-    pub fn finish(&mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
-        if self.status.is_some() {
-            return Ok(self.status);
+    pub fn finish(mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
+        let started = Instant::now();
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        while process::waitid(WaitId::Pid(self.handle.pid), peek)?.is_none() {
+            if started.elapsed() >= patience {
+                return Ok(None);
+            }
+            thread::sleep(EXIT_POLL_INTERVAL);
         }
-        let handle = process::pidfd_open(self.pid, PidfdFlags::empty())?;
-        let patience = Timespec::try_from(patience).ok();
-        let ended = retry_on_intr(|| poll(&mut [PollFd::new(&handle, PollFlags::IN)], patience.as_ref()))? > 0;
-        self.kill()?;
-        Ok(self.status.filter(|_| ended))
-    }
-
-    fn kill(&mut self) -> io::Result<()> {
-        if self.status.is_none() {
-            // An unconfined child may have started others, and may have left its group.
-            process::kill_process_group(self.pid, Signal::KILL).ok();
-            process::kill_process(self.pid, Signal::KILL)?;
-            let ended = retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()))?;
-            self.status = ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw()));
-        }
-        Ok(())
+        self.handle.reap()
     }
 }
 
-impl Drop for Child {
+impl Handle {
+    fn reap(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.reaped = true;
+        // An unconfined child may have started others, and may have left its group.
+        process::kill_process_group(self.pid, Signal::KILL).ok();
+        process::kill_process(self.pid, Signal::KILL)?;
+        let ended = retry_on_intr(|| process::waitpid(Some(self.pid), WaitOptions::empty()))?;
+        Ok(ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw())))
+    }
+}
+
+impl Drop for Handle {
     fn drop(&mut self) {
-        self.kill().ok();
+        if !self.reaped {
+            self.reap().ok();
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Which files a confined child may open, as Landlock rules.
 
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, IntoRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
 };
 use rustix::fs::{Mode, OFlags};
 
@@ -38,33 +39,25 @@ const SYSTEM_PATHS: &[&str] = &[
 /// Older kernels enforce the part that they know, and the system call filter covers the rest.
 const LANDLOCK_ABI: ABI = ABI::V6;
 
-const PATH_ONLY: OFlags = OFlags::PATH.union(OFlags::CLOEXEC);
-
 pub(crate) struct FileRules {
-    readable: Vec<(OwnedFd, BitFlags<AccessFs>)>,
+    readable: Vec<PathBuf>,
 }
 
 impl FileRules {
     pub(crate) fn new(readable: &[PathBuf]) -> Result<Self, SandboxError> {
-        let system = SYSTEM_PATHS.iter().map(Path::new).filter(|path| path.exists());
-        let open = |path: &Path| {
-            let access =
-                if path.is_dir() { AccessFs::from_read(LANDLOCK_ABI) } else { AccessFs::ReadFile | AccessFs::Execute };
-            Ok((rustix::fs::open(path, PATH_ONLY, Mode::empty())?, access))
-        };
-        let readable = system.chain(readable.iter().map(PathBuf::as_path)).map(open).collect::<io::Result<_>>()?;
-        let rules = Self { readable };
+        let system = SYSTEM_PATHS.iter().map(PathBuf::from).filter(|path| path.exists());
+        let rules = Self { readable: system.chain(readable.iter().cloned()).collect() };
         rules.ruleset(&[])?;
         Ok(rules)
     }
 
     /// Each child needs a ruleset of its own, because it adds its folder in `/proc` to it.
     pub(crate) fn ruleset(&self, writable: &[BorrowedFd]) -> Result<OwnedFd, SandboxError> {
-        let readable = self.readable.iter().map(|(path, access)| PathBeneath::new(path.as_fd(), *access));
-        let writable = writable.iter().map(|file| PathBeneath::new(*file, AccessFs::ReadFile | AccessFs::WriteFile));
+        let readable = path_beneath_rules(&self.readable, AccessFs::from_read(LANDLOCK_ABI));
+        let writable = writable.iter().map(|file| Ok(PathBeneath::new(file, AccessFs::ReadFile | AccessFs::WriteFile)));
         let build = || -> Result<Option<OwnedFd>, RulesetError> {
             let ruleset = Ruleset::default().handle_access(AccessFs::from_all(LANDLOCK_ABI))?.scope(Scope::Signal)?;
-            Ok(ruleset.create()?.add_rules(readable.chain(writable).map(Ok::<_, RulesetError>))?.into())
+            Ok(ruleset.create()?.add_rules(readable)?.add_rules::<_, _, _, RulesetError>(writable)?.into())
         };
         build()
             .map_err(|error| SandboxError::Unsupported(error.to_string()))?
@@ -85,7 +78,7 @@ pub(crate) fn enforce(ruleset: BorrowedFd) -> io::Result<()> {
 
     let rule = PathBeneathAttr {
         allowed_access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(),
-        parent_fd: rustix::fs::open(c"/proc/self", PATH_ONLY, Mode::empty())?.into_raw_fd(),
+        parent_fd: rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?.into_raw_fd(),
     };
     let ruleset = ruleset.as_raw_fd();
     // SAFETY: `rule` has the kernel's layout and outlives the call; the other arguments are integers.

@@ -92,18 +92,19 @@ impl Handover {
     fn become_program(&mut self) -> io::Result<Infallible> {
         detach(self.parent)?;
         reset_signals();
-        if let Some(Restrictions { ruleset, .. }) = &self.launch.restrictions {
+        let inherited_closed = close_on_exec();
+        if let Some(Restrictions { ruleset, filter }) = &mut self.launch.restrictions {
             self.confining = true;
+            inherited_closed?;
             drop_privileges()?;
             files::enforce(ruleset.as_fd())?;
-        }
-        self.confining = false;
-        install_descriptors(&self.launch.descriptors)?;
-        if let Some(Restrictions { filter, .. }) = &mut self.launch.restrictions {
-            self.confining = true;
             filter.enforce()?;
+            self.confining = false;
         }
-        self.confining = false;
+        for (target, source) in &self.launch.descriptors {
+            // SAFETY: this changes only the child's own copy of the descriptor table, which Rust uses no more.
+            checked(unsafe { libc::dup2(source.as_raw_fd(), *target) })?;
+        }
         // SAFETY: both arrays end in a null pointer, and point into strings that `self.launch` owns.
         unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.envp.as_ptr()) };
         Err(io::Error::last_os_error())
@@ -131,21 +132,18 @@ fn drop_privileges() -> io::Result<()> {
     Ok(rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
 }
 
-fn install_descriptors(descriptors: &[(RawFd, OwnedFd)]) -> io::Result<()> {
-    // SAFETY: the calls take integers, and change only the child's own copy of the descriptor table.
-    unsafe {
-        checked(libc::syscall(libc::SYS_close_range, 0, u32::MAX, libc::CLOSE_RANGE_CLOEXEC))?;
-        for (target, source) in descriptors {
-            checked(libc::dup2(source.as_raw_fd(), *target))?;
-        }
-    }
-    Ok(())
+/// Withholds the descriptors that we ourselves inherited. It takes Linux 5.11.
+fn close_on_exec() -> io::Result<()> {
+    // SAFETY: the call takes integers, and closes nothing before `execve`.
+    checked(unsafe { libc::syscall(libc::SYS_close_range, 0, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) }).map(drop)
 }
 
 fn reset_signals() {
-    for signal in 1..=libc::SIGRTMAX() {
+    // Ignoring SIGINT for a moment discards a Ctrl-C that came before the child left our group.
+    let defaults = (1..=libc::SIGRTMAX()).map(|signal| (signal, libc::SIG_DFL));
+    for (signal, action) in iter::once((libc::SIGINT, libc::SIG_IGN)).chain(defaults) {
         // SAFETY: the child has its own copy of the handlers. The call fails harmlessly for SIGKILL and its like.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
+        unsafe { libc::signal(signal, action) };
     }
     mask_all_signals(libc::SIG_UNBLOCK);
 }

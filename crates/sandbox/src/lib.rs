@@ -81,6 +81,6 @@ impl Sandbox {
             None => None,
         };
         let pid = self.launcher.launch(Launch::new(command, restrictions)?)?;
-        Ok(Child::new(pid, self.launcher.clone()))
+        Ok(Child::new(pid, self.launcher.clone())?)
     }
 }

@@ -10,7 +10,7 @@ mod streams;
 
 use std::os::fd::RawFd;
 
-pub(crate) use process::{Process, Reply};
+pub(crate) use process::{Death, Process, Reply};
 pub(crate) use streams::Streams;
 
 const COMMANDS: RawFd = 100;

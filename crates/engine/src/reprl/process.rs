@@ -32,6 +32,12 @@ pub(crate) enum Reply {
     OutOfMemory,
 }
 
+pub(crate) enum Death {
+    /// There is no status where the engine closed its pipe but had to be killed.
+    InScript(Option<ExitStatus>),
+    BeforeScript,
+}
+
 pub(crate) struct Process {
     control: Control,
     bitmap: Bitmap,
@@ -57,6 +63,7 @@ impl Process {
         sandbox: &Sandbox,
         streams: &Streams,
     ) -> Result<Self, EngineError> {
+        engine.check_unchanged()?;
         let (map, map_file) = CoverageMap::create().map_err(EngineError::SharedMemory)?;
         let map_name = format!("/{}", map_file.path().file_name().unwrap_or_default().display());
         let profile_env = engine.profile().env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
@@ -77,10 +84,10 @@ impl Process {
         })?;
         drop(child_replies);
 
-        let mut control = Control { child, commands, unread_commands, replies, memory_limit };
+        let control = Control { child, commands, unread_commands, replies, memory_limit };
         let failed =
-            |failure| EngineError::Start { engine: engine.name().into(), failure, stderr: streams.stderr.text() };
-        control.shake_hands()?.map_err(failed)?;
+            |failure| EngineError::Start { engine: engine.name().into(), failure, stderr: streams.stderr.tail() };
+        let control = control.shake_hands()?.map_err(failed)?;
         let edge_count = map.edge_count();
         if edge_count == 0 {
             return Err(failed(StartFailure::NoCoverage));
@@ -108,26 +115,26 @@ impl Process {
         self.bitmap.copy_to(edges);
     }
 
-    pub(crate) fn took_the_script(&self) -> io::Result<bool> {
-        Ok(rustix::io::ioctl_fionread(&self.control.unread_commands)? < EXECUTE.len() as u64)
-    }
-
-    pub(crate) fn resident_bytes(&mut self) -> io::Result<u64> {
+    pub(crate) fn resident_bytes(&self) -> io::Result<u64> {
         Ok(self.control.child.usage()?.resident_bytes)
     }
 
-    /// How the engine ended, after [`Reply::Closed`].
-    pub(crate) fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.control.exit_status()
+    /// Finds out what happened, after [`Reply::Closed`].
+    pub(crate) fn into_death(self) -> io::Result<Death> {
+        let status = self.control.child.finish(STARVATION_ALLOWANCE)?;
+        let unread = rustix::io::ioctl_fionread(&self.control.unread_commands)?;
+        Ok(if unread < EXECUTE.len() as u64 { Death::InScript(status) } else { Death::BeforeScript })
     }
 }
 
 impl Control {
-    fn shake_hands(&mut self) -> io::Result<Result<(), StartFailure>> {
+    fn shake_hands(mut self) -> io::Result<Result<Self, StartFailure>> {
         Ok(match self.ask(&[], HANDSHAKE_TIMEOUT, &AtomicBool::new(false))? {
-            Reply::Word(HELLO) => Ok(self.commands.write_all(&HELLO)?),
+            Reply::Word(HELLO) => Ok(self.commands.write_all(&HELLO).map(|()| self)?),
             Reply::Word(_) | Reply::TimedOut => Err(StartFailure::NoHandshake),
-            Reply::Closed => Err(self.exit_status()?.map_or(StartFailure::NoHandshake, StartFailure::Exited)),
+            Reply::Closed => {
+                Err(self.child.finish(STARVATION_ALLOWANCE)?.map_or(StartFailure::NoHandshake, StartFailure::Exited))
+            }
             Reply::OutOfMemory => Err(StartFailure::OutOfMemory),
         })
     }
@@ -167,9 +174,5 @@ impl Control {
         let mut reply = [0; 12];
         let length = self.replies.read(&mut reply)?;
         Ok(Some(reply[..length].first_chunk().map_or(Reply::Closed, |word| Reply::Word(*word))))
-    }
-
-    fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.child.finish(STARVATION_ALLOWANCE)
     }
 }

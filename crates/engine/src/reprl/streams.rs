@@ -13,6 +13,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use super::{PRINTED, SCRIPT, SCRIPT_FILE_BYTES};
 
 const PRINTED_BYTES: usize = 16 << 20;
+const TAIL_BYTES: usize = 64 << 10;
 const STANDARD_STREAM_BYTES: usize = 1 << 20;
 
 pub(crate) struct Streams {
@@ -67,9 +68,19 @@ impl MemoryFile {
 
     /// What the engine has written since the script was loaded.
     pub(crate) fn text(&self) -> String {
-        let length = (&self.file).stream_position().expect("a memory file has an offset");
-        let mut bytes = vec![0; self.capacity.min(length as usize)];
-        self.file.read_exact_at(&mut bytes, 0).expect("a sealed file keeps its size");
+        self.last(self.capacity)
+    }
+
+    /// The end of the text: enough for any report of a fault, and quick to search.
+    pub(crate) fn tail(&self) -> String {
+        self.last(TAIL_BYTES)
+    }
+
+    fn last(&self, limit: usize) -> String {
+        let end = self.capacity.min((&self.file).stream_position().expect("a memory file has an offset") as usize);
+        let start = end.saturating_sub(limit);
+        let mut bytes = vec![0; end - start];
+        self.file.read_exact_at(&mut bytes, start as u64).expect("a sealed file keeps its size");
         String::from_utf8_lossy(&bytes).into_owned()
     }
 }
