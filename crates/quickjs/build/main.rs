@@ -13,7 +13,12 @@ const UNITS: [&str; 4] = ["quickjs", "libregexp", "libunicode", "dtoa"];
 fn main() {
     println!("cargo::rerun-if-changed=shell.c");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    let sources = find_sources();
+    let executable = out.join("quickjs");
+    if cfg!(clippy) {
+        // Nothing that is linted is run, and the C takes longer than all the lints.
+        return fs::write(executable, []).expect("OUT_DIR is writable");
+    }
+    let sources = find_sources(&out);
     let compiler = compiler(&sources);
 
     let mut instrumenter = Instrumenter::default();
@@ -26,20 +31,21 @@ fn main() {
     });
     let edge_count = format!("-DEDGE_COUNT={}", instrumenter.edge_count());
     let mut link = compiler.to_command();
-    link.args([&edge_count, "shell.c"])
-        .args(assemblies)
-        .args(["-lm", "-lpthread", "-lrt", "-o"])
-        .arg(out.join("quickjs"));
+    link.args([&edge_count, "shell.c"]).args(assemblies).args(["-lm", "-lpthread", "-lrt", "-o"]).arg(executable);
     run(&mut link);
 }
 
 /// `rquickjs-sys` copies the C source next to the library that it builds, and Cargo puts the folders of
-/// a build dependency's libraries on this script's search path.
-fn find_sources() -> PathBuf {
+/// a build dependency's libraries on this script's search path. It leaves them off once the target
+/// folder has been moved, and then the newest among our neighbours is the one.
+fn find_sources(out: &Path) -> PathBuf {
+    let written = |folder: &PathBuf| folder.join("quickjs.bind.h").metadata().and_then(|file| file.modified()).ok();
     let search_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let neighbours = fs::read_dir(out.join("../..")).into_iter().flatten().flatten().map(|it| it.path().join("out"));
     env::split_paths(&search_path)
-        .find(|folder| folder.join("quickjs.bind.h").is_file())
-        .expect("Cargo puts the output folder of rquickjs-sys on LD_LIBRARY_PATH")
+        .chain(neighbours.max_by_key(written))
+        .find(|folder| written(folder).is_some())
+        .expect("cannot find the C source of rquickjs-sys: run `cargo clean -p rquickjs-sys`")
 }
 
 fn compiler(sources: &Path) -> cc::Tool {
