@@ -36,8 +36,8 @@ fn main() {
 }
 
 /// `rquickjs-sys` copies the C source next to the library that it builds, and Cargo puts the folders of
-/// a build dependency's libraries on this script's search path. It leaves them off once the target
-/// folder has been moved, and then the newest among our neighbours is the one.
+/// a build dependency's libraries on this script's search path. `cargo check` leaves them off, and
+/// then the newest among our neighbours is the one.
 fn find_sources(out: &Path) -> PathBuf {
     let written = |folder: &PathBuf| folder.join("quickjs.bind.h").metadata().and_then(|file| file.modified()).ok();
     let search_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
