@@ -70,3 +70,27 @@ pub const CLASS_MEMBER: KindSet = CLASS_FIELD.with(&[ClassMethod, ClassPrivateMe
 pub const MEMBER: KindSet = KindSet::of(&[MemberExpression, OptionalMemberExpression]);
 pub const CALL: KindSet = KindSet::of(&[CallExpression, OptionalCallExpression]);
 pub const PATTERN: KindSet = KindSet::of(&[ObjectPattern, ArrayPattern, AssignmentPattern, RestElement]);
+
+/// The groups that selectors and configurations may name in a kind's stead.
+pub const NAMED: &[(&str, KindSet)] = &[
+    ("Expression", EXPRESSION),
+    ("Literal", LITERAL),
+    ("Member", MEMBER),
+    ("Call", CALL),
+    ("Statement", STATEMENT.union(IMPORT_OR_EXPORT)),
+    ("Declaration", DECLARATION.union(IMPORT_OR_EXPORT)),
+    ("ImportOrExportDeclaration", IMPORT_OR_EXPORT),
+    ("Loop", LOOP),
+    ("For", FOR),
+    ("Function", FUNCTION),
+    ("Method", METHOD),
+    ("Class", CLASS),
+    ("ClassMember", CLASS_MEMBER),
+    ("ClassField", CLASS_FIELD),
+    ("Pattern", PATTERN),
+];
+
+/// The name of each kind and of each group, with the kinds that it stands for.
+pub fn names() -> impl Iterator<Item = (&'static str, KindSet)> + Clone {
+    super::Kind::ALL.iter().map(|&kind| (kind.name(), KindSet::of(&[kind]))).chain(NAMED.iter().copied())
+}

@@ -3,7 +3,9 @@ mod check;
 mod edits;
 mod limits;
 mod parse;
+mod path;
 mod print;
+mod selector;
 
 use espalier_ast::{Kind, NodeId, Place, Tree};
 
