@@ -1,1 +1,19 @@
-//! The workspace: campaigns, samples and findings in SQLite.
+//! The workspace: a folder with one SQLite database, which several processes may use at once.
+//!
+//! A [`Store`] holds what all campaigns share. A [`Campaign`] is the part that belongs to one of
+//! them, and a [`Run`] is the sole right to fuzz it. Each write is one transaction, on disk when it returns.
+
+mod campaign;
+mod columns;
+mod engines;
+mod error;
+mod findings;
+mod open;
+mod run;
+mod samples;
+
+pub use campaign::{Campaign, LastRun, Revision};
+pub use error::{Error, Result};
+pub use open::Store;
+pub use run::{HistoryPoint, Run};
+pub use samples::{Import, StoredSample};

@@ -1,0 +1,81 @@
+-- Ids of samples and findings are hashes, kept as 16 hexadecimal digits. A `build` is an engine's build id.
+
+CREATE TABLE engines (
+    name TEXT PRIMARY KEY,
+    registration TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE TABLE descriptions (
+    build TEXT PRIMARY KEY,
+    version TEXT NOT NULL, -- of Espalier
+    description TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE TABLE campaigns (
+    name TEXT PRIMARY KEY,
+    -- What it last ran on.
+    engine TEXT,
+    build TEXT,
+    runs INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE revisions (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    number INTEGER NOT NULL,
+    configuration TEXT NOT NULL,
+    created INTEGER NOT NULL DEFAULT (unixepoch()),
+    PRIMARY KEY (campaign, number)
+) STRICT;
+
+CREATE TABLE preludes (
+    hash BLOB PRIMARY KEY,
+    source TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE samples (
+    -- Only ever grows, so a running campaign can ask what has arrived.
+    arrival INTEGER PRIMARY KEY AUTOINCREMENT,
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    id TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    priority TEXT NOT NULL,
+    -- NULL while it is in the active corpus.
+    superseded_by TEXT,
+    parent TEXT,
+    seed INTEGER,
+    imported_from TEXT,
+    prelude BLOB REFERENCES preludes,
+    flags TEXT NOT NULL, -- JSON
+    mutations TEXT NOT NULL, -- JSON
+    source TEXT NOT NULL,
+    UNIQUE (campaign, id)
+) STRICT;
+
+CREATE TABLE measurements (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    sample TEXT NOT NULL,
+    build TEXT NOT NULL,
+    ending TEXT NOT NULL,
+    nanoseconds INTEGER NOT NULL,
+    gained BLOB NOT NULL, -- a Roaring bitmap of edges
+    PRIMARY KEY (campaign, sample, build)
+) STRICT;
+
+CREATE TABLE findings (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    id TEXT NOT NULL,
+    -- Several processes change these two, so they override what `finding` says.
+    count INTEGER NOT NULL,
+    known INTEGER NOT NULL,
+    finding TEXT NOT NULL, -- JSON
+    UNIQUE (campaign, id)
+) STRICT;
+
+CREATE TABLE history (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    build TEXT NOT NULL,
+    -- Of fuzzing this build, over all runs.
+    milliseconds INTEGER NOT NULL,
+    edges INTEGER NOT NULL,
+    PRIMARY KEY (campaign, build, milliseconds)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,97 @@
+//! Opening a workspace, and bringing its format up to date.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+
+use crate::{Error, Result};
+
+const DATABASE: &str = "workspace.sqlite";
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Espl");
+
+/// A workspace's format is the number of these that it has had. Add to the end; never edit one that was released.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const FORMAT: u32 = MIGRATIONS.len() as u32;
+
+/// One connection to a workspace.
+pub struct Store {
+    pub(crate) connection: Connection,
+    pub(crate) folder: PathBuf,
+}
+
+impl Store {
+    /// Opens the workspace in this folder, which is created if need be.
+    pub fn create(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        // SQLite does not wait for another process that is switching a new file to WAL.
+        let _alone = File::open(folder).and_then(|file| file.lock().map(|()| file)).map_err(Error::at(folder))?;
+        Self::prepare(Connection::open(folder.join(DATABASE))?, folder)
+    }
+
+    /// Opens the workspace to look at it. One that does not exist reads as empty, and is not created.
+    pub fn open(folder: &Path) -> Result<Self> {
+        if folder.join(DATABASE).try_exists().map_err(Error::at(folder))? {
+            return Self::create(folder);
+        }
+        Self::prepare(Connection::open_in_memory()?, folder)
+    }
+
+    fn prepare(connection: Connection, folder: &Path) -> Result<Self> {
+        connection.busy_timeout(Duration::from_secs(60))?;
+        let format = format_of(&connection, folder.join(DATABASE))?;
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
+        let store = Self { connection, folder: folder.to_owned() };
+        if format < FORMAT {
+            store.write(|| {
+                MIGRATIONS[format as usize..].iter().try_for_each(|sql| store.connection.execute_batch(sql))?;
+                store.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+                Ok(store.connection.pragma_update(None, "user_version", FORMAT)?)
+            })?;
+        }
+        Ok(store)
+    }
+
+    /// Makes all of the changes or none.
+    pub(crate) fn write<T>(&self, changes: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        let result = changes()?;
+        transaction.commit()?;
+        Ok(result)
+    }
+}
+
+/// Refuses a file that is not ours to change. It only reads.
+fn format_of(connection: &Connection, path: PathBuf) -> Result<u32> {
+    let header = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| <(i32, u32, u32)>::try_from(row),
+    );
+    match header {
+        Ok((0, 0, 0)) => Ok(0),
+        Ok((APPLICATION_ID, found, _)) if found > FORMAT => Err(Error::Newer { path, found, supported: FORMAT }),
+        Ok((APPLICATION_ID, found, _)) => Ok(found),
+        Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => Err(error.into()),
+        _ => Err(Error::Foreign(path)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_named_and_loses_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::create(folder.path()).unwrap();
+        store.campaign("default").revise("small").unwrap();
+        // SQLite reports this limit as it reports a full disk.
+        store.connection.pragma_update(None, "max_page_count", 1).unwrap();
+        assert!(matches!(store.campaign("default").revise(&"large".repeat(100_000)), Err(Error::DiskFull)));
+        let reopened = Store::open(folder.path()).unwrap();
+        assert_eq!(reopened.campaign("default").revision().unwrap().unwrap().configuration, "small");
+    }
+}

@@ -1,0 +1,124 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use espalier_campaign::{Ending, Entry, Event, Id, Measurement, Origin, Priority, Sample, Statistics};
+use espalier_store::{Error, Import, Revision, Store};
+use tempfile::{TempDir, tempdir};
+
+fn workspace() -> (TempDir, Store) {
+    let folder = tempdir().unwrap();
+    let store = Store::create(folder.path()).unwrap();
+    (folder, store)
+}
+
+fn sample(source: &str) -> Sample {
+    Sample::new(Origin::Generated, source.into(), None)
+}
+
+fn import(source: &str, prelude: Option<&str>) -> Import {
+    Import { sample: Sample::new(Origin::Imported, source.into(), prelude.map(Arc::from)), path: "test.js".into() }
+}
+
+fn measurement() -> Measurement {
+    Measurement { ending: Ending::Threw, cost: Duration::from_micros(321), gained: [1, 70_000].into() }
+}
+
+fn kept(sample: Sample, supersedes: Option<Id>) -> Event {
+    let entry = Entry { sample, priority: Priority::High, measurement: Some(measurement()) };
+    Event::Kept { entry: Box::new(entry), supersedes }
+}
+
+fn sources(entries: &[Entry]) -> Vec<&str> {
+    entries.iter().map(|entry| &*entry.sample.source).collect()
+}
+
+/// Starts a run, records the events, and returns the corpus that the run began with.
+fn run(store: &Store, build: &str, events: &[Event]) -> Vec<Entry> {
+    let mut run = store.campaign("default").lock(build).unwrap();
+    let saved = run.start("engine").unwrap();
+    run.record(events).unwrap();
+    saved.corpus
+}
+
+#[test]
+fn a_sample_comes_back_as_it_went_in() {
+    let (_folder, store) = workspace();
+    let mut child = Sample::new(Origin::Mutated, "'\0é'; -- \"".into(), Some("var shared;".into()));
+    (child.parent, child.seed, child.flags) = (Some(Id(u64::MAX)), Some(u64::MAX - 1), vec!["--flag".into()]);
+    run(&store, "a", &[kept(child.clone(), None)]);
+    let [entry] = &run(&store, "a", &[])[..] else { panic!("one sample") };
+    assert_eq!(format!("{:?}", entry.sample), format!("{child:?}"));
+    assert_eq!((entry.priority, &entry.measurement), (Priority::High, &Some(measurement())));
+}
+
+#[test]
+fn another_build_keeps_the_samples_and_measures_afresh() {
+    let (_folder, store) = workspace();
+    run(&store, "a", &[kept(sample("1"), None)]);
+    assert_eq!(run(&store, "b", &[])[0].measurement, None);
+    assert_eq!(run(&store, "a", &[])[0].measurement, Some(measurement()));
+    assert_eq!(store.campaign("default").lock("a").unwrap().start("engine").unwrap().earlier_runs, 3);
+    assert!(store.campaign("other").corpus(None).unwrap().is_empty());
+}
+
+#[test]
+fn a_superseded_sample_leaves_the_corpus_and_can_return() {
+    let (_folder, store) = workspace();
+    let (campaign, large) = (store.campaign("default"), sample("1 + 1"));
+    run(&store, "a", &[kept(large.clone(), None), kept(sample("1"), Some(large.id))]);
+    let found = campaign.find_samples(None, &large.id.to_string()[..6]).unwrap();
+    assert_eq!(found[0].superseded_by, Some(sample("1").id));
+    assert_eq!(sources(&run(&store, "a", &[kept(large.clone(), None)])), ["1"]);
+    assert_eq!(sources(&run(&store, "a", &[kept(sample("2"), Some(large.id))])), ["1 + 1", "1"]);
+    assert_eq!(campaign.import(&[import("1 + 1", None)]).unwrap(), [true]);
+    assert_eq!(sources(&run(&store, "a", &[])), ["1", "2", "1 + 1"]);
+}
+
+#[test]
+fn one_run_at_a_time_picks_up_what_others_import() {
+    let (folder, store) = workspace();
+    let mut run = store.campaign("default").lock("a").unwrap();
+    run.start("engine").unwrap();
+    run.record(&[kept(sample("0"), None)]).unwrap();
+
+    let other = Store::open(folder.path()).unwrap();
+    assert!(matches!(other.campaign("default").lock("a"), Err(Error::Running(_))));
+    assert!(other.campaign("second").lock("a").is_ok());
+    let imports = [import("1", Some("var p;")), import("2", Some("var p;")), import("1", Some("var p;"))];
+    assert_eq!(other.campaign("default").import(&imports).unwrap(), [true, true, false]);
+    other.campaign("second").import(&[import("3", None)]).unwrap();
+
+    let arrived = run.new_imports().unwrap();
+    assert_eq!(sources(&arrived), ["1", "2"]);
+    let prelude = |index: usize| arrived[index].sample.prelude.as_ref().unwrap();
+    assert!(Arc::ptr_eq(prelude(0), prelude(1)));
+    assert!(run.new_imports().unwrap().is_empty());
+    drop(run);
+    assert!(other.campaign("default").lock("a").is_ok());
+}
+
+#[test]
+fn history_continues_across_runs() {
+    let (_folder, store) = workspace();
+    for edges in [10, 20] {
+        run(
+            &store,
+            "a",
+            &[Event::Progress(Statistics { elapsed: Duration::from_secs(3), edges, ..Default::default() })],
+        );
+    }
+    let history = store.campaign("default").lock("a").unwrap().history().unwrap();
+    assert_eq!(
+        history.iter().map(|point| (point.elapsed.as_secs(), point.edges)).collect::<Vec<_>>(),
+        [(3, 10), (6, 20)]
+    );
+}
+
+#[test]
+fn the_latest_revision_is_in_force() {
+    let (_folder, store) = workspace();
+    let campaign = store.campaign("default");
+    assert_eq!(campaign.revision().unwrap(), None);
+    assert_eq!([campaign.revise("a = 1").unwrap(), campaign.revise("a = 2").unwrap()], [1, 2]);
+    assert_eq!(campaign.revision().unwrap(), Some(Revision { number: 2, configuration: "a = 2".into() }));
+}
