@@ -7,5 +7,5 @@ pub mod reduce;
 pub mod text;
 pub mod weights;
 
-pub use config::{Config, ConfigError};
+pub use config::{Config, ConfigError, Plan};
 pub use mutate::{Mutation, Mutator};

@@ -1,28 +1,44 @@
 //! What a user says about generation and execution. Whatever is left out keeps its default.
 
+mod document;
+mod edit;
+mod entry;
+mod json_schema;
+pub(crate) mod keys;
 mod nodes;
+mod plan;
+pub(crate) mod read;
+mod read_nodes;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use espalier_ast::Selector;
 
+pub use document::MAX_TEXT_BYTES;
+pub use edit::Change;
 pub use nodes::{Count, FieldSettings, Literal, NodeSettings, Nodes, Part};
+pub use plan::{Anchor, Lock, Plan, PlanRule};
 
 use crate::mutate::Mutator;
-use crate::text::TextKind;
+use crate::text::{NumberKind, RegExpPart, TextKind};
 use crate::weights::Weights;
 
 /// A campaign's configuration.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+///
+/// The fields are read from a document, which is what gets stored and sent. [`Config::set`] changes both.
+#[derive(Clone, Debug, Default)]
 pub struct Config {
-    #[serde(skip)]
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub author: Option<String>,
     pub nodes: Nodes,
+    pub rules: Vec<Rule>,
     pub program: ProgramSettings,
-    #[serde(skip)]
     pub mutators: Weights<Mutator>,
-    #[serde(skip)]
     pub strings: Weights<TextKind>,
+    pub numbers: Weights<NumberKind>,
+    pub regexp: Weights<RegExpPart>,
     /// By names such as `buffers/shrinkDuringUse`.
     pub idioms: Factors,
     /// By names such as `Array.prototype.map` and `%OptimizeFunctionOnNextCall`.
@@ -30,10 +46,26 @@ pub struct Config {
     /// The user's own files of idioms: each one's source, by the name that stands before the `/`.
     pub idiom_files: BTreeMap<String, String>,
     pub execution: Execution,
+    document: toml::Table,
+}
+
+document::backed_by_document!(Config);
+
+impl Config {
+    fn document(&self) -> toml::Table {
+        self.document.clone()
+    }
+}
+
+/// Settings for the subtrees that a selector matches. The deepest match wins.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub selector: Selector,
+    pub nodes: Nodes,
 }
 
 /// The size and temper of programs. How many statements one has is `nodes.Program.body.count`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct ProgramSettings {
     /// Past this many nodes, a program stops growing.
     pub size: usize,
@@ -54,7 +86,7 @@ impl Default for ProgramSettings {
 }
 
 /// How engines are run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Execution {
     pub flags: Vec<String>,
     /// Each is drawn with its probability whenever an engine starts.
@@ -71,14 +103,19 @@ impl Default for Execution {
 }
 
 /// Factors on default weights, by names in which `*` stands for any text.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Factors(pub BTreeMap<String, f32>);
 
 impl Factors {
     /// The factor of the longest pattern that matches, or 1.
     pub fn of(&self, name: &str) -> f32 {
+        self.find(name).unwrap_or(1.0)
+    }
+
+    fn find(&self, name: &str) -> Option<f32> {
         let matching = self.0.iter().filter(|(pattern, _)| wildmatch::WildMatch::new(pattern).matches(name));
-        matching.max_by_key(|(pattern, _)| pattern.replace('*', "").len()).map_or(1.0, |(_, factor)| *factor)
+        let best = matching.max_by_key(|(pattern, _)| (pattern.replace('*', "").len(), !pattern.contains('*')));
+        best.map(|(_, factor)| *factor)
     }
 }
 
@@ -89,4 +126,10 @@ pub struct ConfigError {
     /// A dotted key, such as `nodes.BinaryExpression.operator`.
     pub place: String,
     pub reason: String,
+}
+
+impl ConfigError {
+    pub(crate) fn new(place: impl Into<String>, reason: impl std::fmt::Display) -> Self {
+        Self { place: place.into(), reason: reason.to_string() }
+    }
 }

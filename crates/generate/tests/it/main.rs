@@ -1,3 +1,6 @@
+mod config;
+mod edit;
 mod node;
+mod plan;
 mod reduce;
 mod text;
