@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod description;
+pub mod fit;
 mod mutate;
 pub mod reduce;
 pub mod text;

@@ -7,6 +7,7 @@ mod json_schema;
 pub(crate) mod keys;
 mod nodes;
 mod plan;
+mod presets;
 pub(crate) mod read;
 mod read_nodes;
 

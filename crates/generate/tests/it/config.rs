@@ -228,3 +228,23 @@ fn bad_text_is_refused() {
         assert!(Config::parse(&deep).is_err());
     }
 }
+
+#[test]
+fn the_json_schema_offers_the_keys_that_are_read() {
+    let schema = Config::json_schema();
+    let keys =
+        |schema: &serde_json::Value| schema["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    let mut tables = vec![(String::new(), &schema)];
+    for section in ["program", "execution", "mutators", "strings", "numbers", "regexp"] {
+        tables.push((format!("{section}."), &schema["properties"][section]));
+    }
+    let nodes = schema["definitions"]["nodes"]["properties"].as_object().unwrap();
+    tables.extend(nodes.iter().map(|(name, table)| (format!("nodes.{name}."), table)));
+    assert!(tables.len() > Kind::COUNT);
+    for (place, table) in tables {
+        for key in keys(table) {
+            let error = Config::parse(&format!("{place}{key} = [[]]")).unwrap_err();
+            assert!(error.reason.starts_with("expected"), "{error}");
+        }
+    }
+}

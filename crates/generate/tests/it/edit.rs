@@ -87,3 +87,16 @@ fn a_preset_is_merged_and_reviewed_setting_by_setting() {
     assert_eq!(review.lines().collect::<Vec<_>>(), expected);
     assert_eq!(after.diff(&after.merge(&preset).unwrap()), []);
 }
+
+#[test]
+fn presets_are_labelled_and_can_be_combined() {
+    let mut combined = Config::default();
+    for preset in Config::presets() {
+        assert!(preset.description.is_some() && preset.author.is_some());
+        assert_eq!(Config::preset(preset.name.as_ref().unwrap()).unwrap().diff(&preset), []);
+        let merged = combined.merge(&preset).unwrap();
+        assert_ne!(combined.diff(&merged), []);
+        combined = merged;
+    }
+    assert!(Config::preset("class").unwrap_err().reason.ends_with("the nearest is `classes`"));
+}

@@ -1,5 +1,6 @@
 mod config;
 mod edit;
+mod fit;
 mod node;
 mod plan;
 mod reduce;
