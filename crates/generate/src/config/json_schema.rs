@@ -144,11 +144,14 @@ fn shared(schema: Value, definitions: &mut Map<String, Value>) -> Value {
 
 /// One name, a list of names, or a table of names with weights.
 fn table<'a>(names: impl Iterator<Item = &'a str>) -> Value {
-    let weights: Map<_, _> = names.map(|name| (name.to_owned(), reference("weight"))).collect();
+    let mut weights: Map<_, _> = names.map(|name| (name.to_owned(), reference("weight"))).collect();
     let name = json!({ "enum": weights.keys().collect::<Vec<_>>() });
+    // A validator written in JavaScript finds a `constructor` property in every object, but not among its keys.
+    let by_pattern: Map<_, _> =
+        weights.remove("constructor").map(|weight| ("^constructor$".into(), weight)).into_iter().collect();
     json!({
         "type": ["object", "array", "string"],
-        "properties": weights, "additionalProperties": false, "minProperties": 1,
+        "properties": weights, "patternProperties": by_pattern, "additionalProperties": false, "minProperties": 1,
         "items": name, "minItems": 1,
         "if": { "type": "string" }, "then": name,
     })
