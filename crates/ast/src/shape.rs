@@ -22,7 +22,7 @@ impl Tree {
     }
 
     /// Whether an `else` after this statement would attach to an `if` inside it.
-    pub(crate) fn captures_else(&self, mut statement: NodeId) -> bool {
+    pub fn captures_else(&self, mut statement: NodeId) -> bool {
         loop {
             let last = match self.kind(statement) {
                 Kind::IfStatement => Field::Alternate,

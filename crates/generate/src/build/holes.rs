@@ -1,0 +1,179 @@
+//! Picks idioms and fills their holes.
+
+use espalier_ast::string::escape;
+use espalier_ast::{Field, Kind, KindSet, NodeId, Role, print_node};
+
+use super::{Builder, Graft};
+use crate::description::Usage;
+use crate::idiom::{Body, Hole, Idiom};
+use crate::knowledge::{Callee, Form, Want};
+use crate::model::Feature;
+use crate::weights::draw;
+
+/// Nodes that an idiom's holes may take, however little room was left.
+const ROOM: usize = 60;
+
+impl<'a> Builder<'a> {
+    pub fn idiom_statements(&mut self, list: &mut Vec<NodeId>) -> Option<&'a Idiom> {
+        let idiom = self.draw_idiom(|body| matches!(body, Body::Statements(_)))?;
+        let built = self.statement_idiom(idiom, list);
+        built.or_else(|| self.used.pop().and(None)).and(Some(idiom))
+    }
+
+    pub fn statement_idiom(&mut self, idiom: &Idiom, list: &mut Vec<NodeId>) -> Option<()> {
+        let Body::Statements(statements) = &idiom.body else { return None };
+        self.roomy_until.0 = self.roomy_until.0.max(self.tree.capacity() + 3 * ROOM);
+        self.graft_statements(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], Want::Any), statements, list)
+    }
+
+    pub fn idiom_value(&mut self, want: Want, should_break: bool) -> Option<NodeId> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        let types = &self.catalog.types;
+        let idiom = self.draw_idiom(|body| {
+            matches!(*body, Body::Value { stands_for, breaks, .. } if breaks == should_break && stands_for.serves(want, breaks, types))
+        })?;
+        self.value_idiom(idiom, want)
+    }
+
+    pub fn value_idiom(&mut self, idiom: &Idiom, want: Want) -> Option<NodeId> {
+        let Body::Value { expression, stands_for, .. } = idiom.body else { return None };
+        if self.path.len() > self.roomy_until.1 {
+            return None;
+        }
+        let wanted = if want.takes_anything() { stands_for.usual_want() } else { want };
+        self.graft_expression(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], wanted), expression)
+    }
+
+    pub fn fill_hole(&mut self, graft: &mut Graft, hole: Hole, role: Role) -> Option<NodeId> {
+        let wants = &self.catalog.wants;
+        match hole {
+            Hole::Value(want) => self.expression(want),
+            Hole::Wanted => self.plain_expression(graft.wanted),
+            Hole::Element | Hole::Result => match (hole, graft.wanted) {
+                (Hole::Element, Want::Iterable(part) | Want::List(part)) | (Hole::Result, Want::Callback(part)) => {
+                    self.expression(wants.first(part))
+                }
+                _ => self.expression(Want::Any),
+            },
+            Hole::Hostile(want) => self.hostile(want).or_else(|| self.plain_expression(Want::Any)),
+            Hole::SpecialKey => {
+                let key = *self.rng.choice(&self.catalog.special_keys)?;
+                self.key_expression(key)
+            }
+            Hole::ConstructorOf(of) => {
+                let (builtin, _) = self.draw_builtin(Form { usage: Usage::Construct, global: true }, Want::Type(of))?;
+                self.builtin_reference(Kind::Identifier, builtin, None)
+            }
+            Hole::Use(name) => self
+                .plain_expression(Want::Using(graft.renamed(name)?))
+                .or_else(|| self.identifier(graft.renamed(name)?)),
+            Hole::Subject(name) => match self
+                .scope
+                .variable(graft.renamed(name)?)?
+                .value
+                .made_by(&self.tree, KindSet::of(&[Kind::RegExpLiteral]))
+            {
+                Some(regexp) => Some(self.subject(regexp)),
+                None => self.plain_expression(Want::STRING),
+            },
+            Hole::OneOf(call) if graft.source.kind(call) == Kind::CallExpression => self
+                .one_of(graft.source.entries(call, Field::Arguments), |this, option| this.graft(graft, option, role)),
+            Hole::Some(object) => self.copy(graft, object, role, |this, _| this.rng.bool()),
+            Hole::Code(block) => {
+                let source = graft.source;
+                let program = self.source_tree(|this, list| {
+                    if source
+                        .list(block, Field::Body)
+                        .try_for_each(|statement| this.graft_into(graft, statement, list))
+                        .is_none()
+                    {
+                        list.clear();
+                    }
+                })?;
+                Some(self.string(&escape(&print_node(&self.tree, program))))
+            }
+            // A hole for statements, in a place for one.
+            _ if self.table().allowed.contains(Kind::BlockStatement) => {
+                let (block, mut list) = (self.tree.add(Kind::BlockStatement), Vec::new());
+                self.within(block, Field::Body, |this| this.fill_statement_hole(graft, hole, &mut list))?;
+                self.tree.set_list(block, Field::Body, list);
+                Some(block)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn fill_statement_hole(&mut self, graft: &mut Graft, hole: Hole, list: &mut Vec<NodeId>) -> Option<()> {
+        match hole {
+            Hole::Statements => {
+                let count = self.rng.usize(1..=2);
+                self.statements(count, list);
+            }
+            Hole::Maybe(statement) if self.rng.bool() => _ = self.graft_inline(graft, statement, list),
+            Hole::Maybe(_) => {}
+            Hole::OneOf(block) => {
+                self.one_of(graft.source.entries(block, Field::Body), |this, option| {
+                    this.graft_inline(graft, option, list)
+                })?;
+            }
+            Hole::Native(name) => {
+                let name = graft.renamed(name)?;
+                self.push_statement(list, |this| this.expression_statement(|this| this.native_on(name)));
+            }
+            Hole::Assume(name, of) => self.scope.assume(graft.renamed(name)?, of),
+            Hole::AssumeLike(name, other) => {
+                self.scope.assume(graft.renamed(name)?, self.scope.variable(graft.renamed(other)?)?.value.of);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Copies a statement, or a block's statements without the block.
+    fn graft_inline(&mut self, graft: &mut Graft, statement: NodeId, list: &mut Vec<NodeId>) -> Option<()> {
+        match graft.source.kind(statement) {
+            Kind::BlockStatement => {
+                self.graft_statements(graft, &graft.source.list(statement, Field::Body).collect::<Vec<_>>(), list)
+            }
+            _ => self.graft_statements(graft, &[statement], list),
+        }
+    }
+
+    /// Starts at a random option, and goes on to the next until one can be built.
+    fn one_of<T>(
+        &mut self,
+        options: &[Option<NodeId>],
+        mut build: impl FnMut(&mut Self, NodeId) -> Option<T>,
+    ) -> Option<T> {
+        let (before, after) = options.split_at(self.rng.usize(..options.len().max(1)));
+        after.iter().chain(before).flatten().find_map(|option| build(self, *option))
+    }
+
+    /// Calls one of the engine's natives that take such a variable first.
+    fn native_on(&mut self, name: espalier_ast::Name) -> Option<NodeId> {
+        let (value, wants) = (self.scope.variable(name)?.value, &self.catalog.wants);
+        let takes = |first: &Want| *first != Want::Any && self.scope.satisfies(&self.tree, value, *first);
+        let natives = self
+            .catalog
+            .natives
+            .iter()
+            .filter(|(_, parameters, _)| wants.parts(*parameters).first().is_some_and(takes));
+        let (native, parameters) =
+            draw(&mut self.rng, natives.map(|(native, parameters, weight)| ((*native, *parameters), *weight)))?;
+        let call = self.tree.add(Kind::CallExpression);
+        self.put(call, Field::Callee, |this| Some(this.tree.add_name(Kind::V8IntrinsicIdentifier, native)))?;
+        self.arguments(call, Callee::Fixed(parameters), Some((0, name)))
+    }
+
+    fn draw_idiom(&mut self, fits: impl Fn(&Body) -> bool) -> Option<&'a Idiom> {
+        let model = self.model;
+        let mut pool = crate::knowledge::Pool::default();
+        for (index, idiom) in model.idioms.all.iter().enumerate().filter(|(_, idiom)| fits(&idiom.body)) {
+            pool.add(index as u32, idiom.weight);
+        }
+        self.draw_feature(|this| {
+            let index = pool.draw(&mut this.rng)? as usize;
+            Some((&model.idioms.all[index], model.feature(Feature::Idiom(index))))
+        })
+    }
+}

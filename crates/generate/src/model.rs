@@ -1,0 +1,74 @@
+//! A configuration joined with an engine's description: all that generation reads and never changes.
+
+use std::collections::BTreeSet;
+
+use crate::description::{EngineDescription, Key, Member, Shape};
+use crate::idiom::Idioms;
+use crate::knowledge::{BuiltinId, Catalog, Span, Want};
+use crate::text::RegExpPart;
+use crate::weights::Weights;
+use crate::{Config, ConfigError, Mutator};
+
+/// Shared by the generators of all jobs.
+#[derive(Debug)]
+pub struct Model {
+    pub(crate) config: Config,
+    pub(crate) catalog: Catalog,
+    pub(crate) idioms: Idioms,
+    pub(crate) regexp: Weights<RegExpPart>,
+    pub(crate) unsupported_syntax: BTreeSet<String>,
+    /// What `using` takes.
+    pub(crate) disposable: Want,
+    /// What `import()` takes.
+    pub(crate) import_parameters: Span,
+}
+
+/// Something whose weight adapts to how it fares.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Feature {
+    Mutator(Mutator),
+    Idiom(usize),
+    Builtin(BuiltinId),
+}
+
+impl Model {
+    pub fn new(config: &Config, engine: &EngineDescription) -> Result<Self, ConfigError> {
+        let mut catalog = Catalog::new(engine, &config.builtins);
+        let mut regexp = config.regexp.clone();
+        let parts =
+            engine.unsupported_syntax.iter().filter_map(|key| RegExpPart::from_name(key.strip_prefix("regexp.")?));
+        parts.for_each(|part| regexp.set(part, 0.0));
+        Ok(Self {
+            config: config.clone(),
+            idioms: Idioms::load(&config.idiom_files, &config.idioms, &catalog.types)?,
+            regexp,
+            unsupported_syntax: engine.unsupported_syntax.clone(),
+            disposable: catalog.wants.add(&disposable(), &catalog.types),
+            import_parameters: catalog.wants.add_all(&[Shape::Textual], &catalog.types),
+            catalog,
+        })
+    }
+
+    /// A dense index.
+    pub(crate) fn feature(&self, feature: Feature) -> usize {
+        match feature {
+            Feature::Mutator(mutator) => mutator as usize,
+            Feature::Idiom(index) => Mutator::COUNT + index,
+            Feature::Builtin(id) => Mutator::COUNT + self.idioms.all.len() + id as usize,
+        }
+    }
+
+    pub(crate) fn feature_count(&self) -> usize {
+        self.feature(Feature::Builtin(self.catalog.builtins.len() as BuiltinId))
+    }
+}
+
+fn disposable() -> Shape {
+    let method = |symbol: &str, required| Member {
+        key: Key::Symbol(symbol.into()),
+        shape: Shape::Type("Function".into()),
+        required,
+    };
+    let object = Shape::Record(vec![method("dispose", true), method("asyncDispose", false)]);
+    Shape::OneOf(vec![object.clone(), object.clone(), object, Shape::Type("null".into())])
+}

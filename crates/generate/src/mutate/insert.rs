@@ -1,0 +1,64 @@
+//! Adds to a program: new nodes, an idiom, or uses of a variable.
+
+use espalier_ast::{NodeId, Place};
+
+use super::sites::SiteKind;
+use super::{Change, describe};
+use crate::build::Builder;
+use crate::knowledge::Want;
+
+impl Change<'_, '_> {
+    pub(super) fn insert(&mut self) -> Option<String> {
+        if self.builder.chance(0.7) {
+            return self.insert_statements(|builder, list| {
+                let count = builder.rng.usize(1..=3);
+                builder.statements(count, list);
+                Some(describe(builder, *list.last()?))
+            });
+        }
+        self.at_site(&[(SiteKind::Gap, 1.0)], |builder, place, site| {
+            let node = builder.element(site.role).and_then(|node| builder.admit(node))?;
+            if builder.tree.kind(place.parent).field(place.field)?.is_list() {
+                splice(builder, place, &[node])?;
+            } else {
+                builder.tree.replace(place, node);
+            }
+            Some(describe(builder, node))
+        })
+    }
+
+    pub(super) fn idiom(&mut self) -> Option<String> {
+        self.insert_statements(|builder, list| Some(builder.idiom_statements(list)?.name.clone()))
+    }
+
+    pub(super) fn explore(&mut self) -> Option<String> {
+        self.insert_statements(|builder, list| {
+            let wants_object = builder.chance(0.8);
+            let variable = builder.pick_variable(|_, variable| {
+                if wants_object { variable.value.of.is_object() } else { variable.value.of.has_properties() }
+            })?;
+            for _ in 0..builder.rng.usize(1..=3) {
+                builder.push_statement(list, |builder| builder.statement(Want::Using(variable.name), false));
+            }
+            Some(format!("{} as {}", variable.name, builder.catalog.types.info(variable.value.of).name))
+        })
+    }
+
+    /// Puts what `build` lists between two statements.
+    pub(super) fn insert_statements(
+        &mut self,
+        build: impl FnOnce(&mut Builder, &mut Vec<NodeId>) -> Option<String>,
+    ) -> Option<String> {
+        self.at_site(&[(SiteKind::StatementGap, 1.0)], |builder, place, _| {
+            let mut list = Vec::new();
+            let detail = build(builder, &mut list)?;
+            splice(builder, place, &list).and(Some(detail))
+        })
+    }
+}
+
+fn splice(builder: &mut Builder, place: Place, nodes: &[NodeId]) -> Option<()> {
+    let (table, length) = (builder.table(), builder.tree.entries(place.parent, place.field).len());
+    let has_room = !nodes.is_empty() && (!table.exact_count || length + nodes.len() <= table.count.max);
+    has_room.then(|| builder.tree.splice(place, 0, nodes.iter().copied()))
+}
