@@ -1,7 +1,24 @@
 //! The fuzzing loop: commands in, events out.
+//!
+//! [`run`] starts one thread for each job and carries out [`Command`]s until the campaign ends. The jobs share a
+//! corpus and the findings, and report each change to them as an [`Event`]. `docs/campaigns.md` gives the reasons,
+//! and `tuning.rs` holds the numbers.
 
+mod corpus;
+mod counters;
+mod error;
+mod findings;
+mod job;
 mod oracle;
 mod protocol;
+mod settings;
+mod shared;
+mod standalone;
+mod supervisor;
+mod tuning;
 
+pub use error::Error;
 pub use oracle::judge;
 pub use protocol::*;
+pub use standalone::{observe, reduce};
+pub use supervisor::{Setup, run};

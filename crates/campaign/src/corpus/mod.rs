@@ -1,0 +1,220 @@
+//! The active samples, the edges that they are credited with, and the choice of parents.
+
+mod coverage;
+mod lottery;
+mod programs;
+mod weight;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use espalier_generate::Program;
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+pub use coverage::Hits;
+pub use weight::Offspring;
+
+use crate::protocol::{Ending, Entry, Event, Id, Measurement, Origin, Priority, Sample, Statistics};
+use crate::shared::Events;
+use crate::tuning::{BATCH, CHILDREN_BEFORE_MINIMISING};
+use coverage::Coverage;
+use lottery::Lottery;
+use programs::Programs;
+
+pub struct Corpus {
+    pub coverage: Coverage,
+    slots: Vec<Slot>,
+    positions: FxHashMap<Id, usize>,
+    /// Samples that no job has taken yet for their first run.
+    waiting: VecDeque<Arc<Sample>>,
+    unmeasured: u64,
+    lottery: Lottery,
+    programs: Programs,
+    hits: Arc<Hits>,
+    events: Events,
+}
+
+/// A smaller form takes over its sample's slot, with the priority and the record.
+struct Slot {
+    sample: Arc<Sample>,
+    priority: Priority,
+    measurement: Option<Measurement>,
+    offspring: Offspring,
+    minimisable: bool,
+    parses: bool,
+}
+
+/// A sample that was picked to be mutated.
+pub struct Parent {
+    pub sample: Arc<Sample>,
+    pub cost: Duration,
+    /// None where it has to be parsed first.
+    pub program: Option<Arc<Program>>,
+    /// Other samples to take code from.
+    pub donors: Vec<Arc<Program>>,
+}
+
+/// A confirmed run of a sample.
+pub struct Reach {
+    pub ending: Ending,
+    pub cost: Duration,
+    /// The edges that it may be the first to reach.
+    pub edges: Vec<u32>,
+}
+
+/// Changes to the set of samples.
+impl Corpus {
+    pub fn new(hits: Arc<Hits>, events: Events) -> Self {
+        Self {
+            coverage: Coverage::default(),
+            slots: Vec::new(),
+            positions: FxHashMap::default(),
+            waiting: VecDeque::new(),
+            unmeasured: 0,
+            lottery: Lottery::default(),
+            programs: Programs::default(),
+            hits,
+            events,
+        }
+    }
+
+    /// Adds a sample that is already stored.
+    pub fn add(&mut self, Entry { sample, priority, measurement }: Entry) {
+        if self.positions.contains_key(&sample.id) {
+            return;
+        }
+        let sample = Arc::new(sample);
+        match &measurement {
+            Some(measurement) => _ = self.coverage.credit(&measurement.gained),
+            None => {
+                self.waiting.push_back(sample.clone());
+                self.unmeasured += 1;
+            }
+        }
+        let minimisable = matches!(sample.origin, Origin::Generated | Origin::Mutated);
+        self.positions.insert(sample.id, self.slots.len());
+        let offspring = Offspring::default();
+        self.slots.push(Slot { sample, priority, measurement, offspring, minimisable, parses: true });
+        self.reweigh(self.slots.len() - 1);
+    }
+
+    /// Keeps a sample that a job made if it still gains edges, and returns how many.
+    pub fn offer(&mut self, sample: Sample, reach: Reach) -> usize {
+        if self.positions.contains_key(&sample.id) {
+            // The same text did not reach them before.
+            self.coverage.count_flakes(&reach.edges);
+            return 0;
+        }
+        let measurement = self.credit(reach);
+        let gained = measurement.gained.len() as usize;
+        if gained > 0 {
+            let entry = Entry { sample, priority: Priority::default(), measurement: Some(measurement) };
+            self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
+            self.add(entry);
+        }
+        gained
+    }
+
+    pub fn take_unmeasured(&mut self) -> Option<Arc<Sample>> {
+        self.waiting.pop_front()
+    }
+
+    /// Records the first run of a sample from [`Corpus::take_unmeasured`].
+    pub fn measure(&mut self, sample: Id, reach: Reach) {
+        let measurement = self.credit(reach);
+        self.events.send(Event::Measured { sample, measurement: measurement.clone() });
+        self.unmeasured -= 1;
+        self.update(sample, |slot| slot.measurement = Some(measurement));
+    }
+
+    /// Reserves a sample that is due for minimisation, and returns what a smaller form must keep.
+    pub fn take_for_minimising(&mut self, sample: Id) -> Option<Measurement> {
+        let slot = &mut self.slots[*self.positions.get(&sample)?];
+        // With no edges to keep, nothing would be left of it.
+        let measurement = slot.measurement.as_ref().filter(|measurement| !measurement.gained.is_empty())?;
+        let due = slot.offspring.children >= CHILDREN_BEFORE_MINIMISING && std::mem::take(&mut slot.minimisable);
+        due.then(|| measurement.clone())
+    }
+
+    /// Replaces a reserved sample with a smaller one that reaches all of its gained edges.
+    pub fn supersede(&mut self, old: Id, smaller: Sample, measurement: Measurement) {
+        if self.positions.contains_key(&smaller.id) {
+            return;
+        }
+        let position = self.positions.remove(&old).expect("only the job that reserved a sample supersedes it");
+        self.positions.insert(smaller.id, position);
+        self.programs.remove(old);
+        let slot = &mut self.slots[position];
+        let entry = Entry { sample: smaller, priority: slot.priority, measurement: Some(measurement) };
+        self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: Some(old) });
+        (slot.sample, slot.measurement) = (Arc::new(entry.sample), entry.measurement);
+        self.reweigh(position);
+    }
+
+    pub fn report(&self, statistics: &mut Statistics) {
+        statistics.edges = self.coverage.count();
+        statistics.corpus = self.slots.len() as u64;
+        statistics.unmeasured = self.unmeasured;
+    }
+
+    fn credit(&mut self, Reach { ending, cost, edges }: Reach) -> Measurement {
+        Measurement { ending, cost, gained: self.coverage.credit(edges) }
+    }
+}
+
+/// Scheduling. A sample that has been superseded in the meantime is passed over.
+impl Corpus {
+    pub fn pick(&self, rng: &mut Rng) -> Option<Parent> {
+        let slot = &self.slots[self.lottery.draw(rng)?];
+        Some(Parent {
+            sample: slot.sample.clone(),
+            cost: slot.measurement.as_ref()?.cost,
+            program: self.programs.get(slot.sample.id),
+            donors: (0..BATCH).filter_map(|_| self.draw_donor(&slot.sample, rng)).collect(),
+        })
+    }
+
+    /// Notes what came of parsing a parent.
+    pub fn set_program(&mut self, sample: Id, program: Option<Arc<Program>>) {
+        match program {
+            Some(program) if self.positions.contains_key(&sample) => self.programs.insert(sample, program),
+            Some(_) => {}
+            None => self.update(sample, |slot| slot.parses = false),
+        }
+    }
+
+    pub fn record_offspring(&mut self, sample: Id, offspring: Offspring) {
+        self.update(sample, |slot| slot.offspring += offspring);
+    }
+
+    pub fn set_priority(&mut self, sample: Id, priority: Priority) {
+        self.update(sample, |slot| slot.priority = priority);
+    }
+
+    /// Code that threw, or that leans on another prelude, would mostly throw in its new place.
+    fn draw_donor(&self, receiver: &Sample, rng: &mut Rng) -> Option<Arc<Program>> {
+        let slot = &self.slots[self.positions[&self.programs.draw(rng)?]];
+        let fits = slot.priority != Priority::Off
+            && slot.measurement.as_ref()?.ending == Ending::Ok
+            && (slot.sample.prelude.is_none() || slot.sample.prelude == receiver.prelude);
+        self.programs.get(slot.sample.id).filter(|_| fits)
+    }
+
+    fn update(&mut self, sample: Id, change: impl FnOnce(&mut Slot)) {
+        if let Some(&position) = self.positions.get(&sample) {
+            change(&mut self.slots[position]);
+            self.reweigh(position);
+        }
+    }
+
+    /// Rarity only ever falls, so a weight that is out of date is too high, and its next pick corrects it.
+    fn reweigh(&mut self, position: usize) {
+        let slot = &self.slots[position];
+        let weight = slot.measurement.as_ref().filter(|_| slot.parses).map_or(0.0, |measurement| {
+            weight::weight(slot.priority, measurement, self.hits.rarity(&measurement.gained), slot.offspring)
+        });
+        self.lottery.set(position, weight);
+    }
+}

@@ -1,0 +1,99 @@
+//! What the jobs count as they go.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::protocol::{Ending, Statistics};
+
+/// The median size is exact to this many bytes.
+const SIZE_STEP: usize = 8;
+/// Samples past the last step count as being of its size.
+const SIZE_STEPS: usize = 8192;
+
+#[derive(Default)]
+struct Counter(AtomicU64);
+
+impl Counter {
+    /// Returns the count before.
+    fn add(&self) -> u64 {
+        self.0.fetch_add(1, Relaxed)
+    }
+
+    fn get(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+}
+
+pub struct Counters {
+    executions: Counter,
+    execution_limit: u64,
+    new_samples: Counter,
+    valid: Counter,
+    timed_out: Counter,
+    syntax_checks: Counter,
+    syntax_errors: Counter,
+    sizes: Box<[Counter]>,
+}
+
+impl Counters {
+    pub fn new(execution_limit: Option<u64>) -> Self {
+        Self {
+            executions: Counter::default(),
+            execution_limit: execution_limit.unwrap_or(u64::MAX),
+            new_samples: Counter::default(),
+            valid: Counter::default(),
+            timed_out: Counter::default(),
+            syntax_checks: Counter::default(),
+            syntax_errors: Counter::default(),
+            sizes: (0..SIZE_STEPS).map(|_| Counter::default()).collect(),
+        }
+    }
+
+    /// Counts an execution that is about to start. False once the limit is reached.
+    pub fn admit_execution(&self) -> bool {
+        self.executions.add() < self.execution_limit
+    }
+
+    /// Returns how many came before it.
+    pub fn count_new_sample(&self, bytes: usize, ending: Ending) -> u64 {
+        let earlier = self.new_samples.add();
+        self.sizes[(bytes / SIZE_STEP).min(SIZE_STEPS - 1)].add();
+        match ending {
+            Ending::Ok => _ = self.valid.add(),
+            Ending::TimedOut => _ = self.timed_out.add(),
+            Ending::Threw | Ending::Crashed => {}
+        }
+        earlier
+    }
+
+    pub fn count_syntax_check(&self, parsed: bool) {
+        self.syntax_checks.add();
+        if !parsed {
+            self.syntax_errors.add();
+        }
+    }
+
+    /// Leaves at zero what is not counted here.
+    pub fn statistics(&self) -> Statistics {
+        Statistics {
+            executions: self.executions.get().min(self.execution_limit),
+            valid: self.valid.get(),
+            timed_out: self.timed_out.get(),
+            new_samples: self.new_samples.get(),
+            syntax_errors: self.syntax_errors.get(),
+            syntax_checks: self.syntax_checks.get(),
+            median_size: self.median_size(),
+            ..Statistics::default()
+        }
+    }
+
+    fn median_size(&self) -> usize {
+        let half = self.sizes.iter().map(Counter::get).sum::<u64>() / 2;
+        let mut seen = 0;
+        let step = self.sizes.iter().position(|count| {
+            seen += count.get();
+            seen > half
+        });
+        step.map_or(0, |step| step * SIZE_STEP + SIZE_STEP / 2)
+    }
+}

@@ -1,0 +1,114 @@
+//! Makes new samples, from nothing or from a parent, and tries them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use espalier_generate::observe::{Observations, instrument};
+use espalier_generate::{Feedback, Program, Variant};
+
+use super::{Job, Stage};
+use crate::corpus::{Offspring, Parent};
+use crate::error::Halt;
+use crate::protocol::{Ending, Finding, Origin, Sample, script};
+use crate::tuning::{BATCH, HIT_SAMPLING, SYNTAX_SAMPLING};
+
+impl Job<'_> {
+    pub(super) fn generate(&mut self) -> Result<(), Halt> {
+        for _ in 0..BATCH {
+            let seed = self.rng.u64(..);
+            let variant = self.generator.generate(seed);
+            let (_, gained) = self.try_variant(&variant, seed, None)?;
+            self.ledger.reward(Stage::Generate, gained);
+        }
+        Ok(())
+    }
+
+    /// Returns the parent's program, unless it does not parse.
+    pub(super) fn mutate(&mut self, parent: &Parent) -> Result<Option<Arc<Program>>, Halt> {
+        let Some(program) = self.load(parent)? else { return Ok(None) };
+        let started = Instant::now();
+        let mut offspring = Offspring { children: BATCH as u32, ..Offspring::default() };
+        for donor in parent.donors.iter().cycle().chain([&program; BATCH]).take(BATCH) {
+            let seed = self.rng.u64(..);
+            let Some(variant) = self.generator.mutate(&program, donor, seed) else { continue };
+            let (ending, gained) = self.try_variant(&variant, seed, Some(parent))?;
+            self.ledger.reward(Stage::Mutate, gained);
+            offspring.valid += u32::from(ending == Ending::Ok);
+            offspring.finds += u32::from(gained > 0);
+        }
+        offspring.time = started.elapsed();
+        self.shared.corpus.lock().record_offspring(parent.sample.id, offspring);
+        Ok(Some(program))
+    }
+
+    /// Parses and observes a parent, unless that has been done.
+    fn load(&mut self, parent: &Parent) -> Result<Option<Arc<Program>>, Halt> {
+        if parent.program.is_some() {
+            return Ok(parent.program.clone());
+        }
+        let program = match espalier_ast::parse(&parent.sample.source, None) {
+            Ok(tree) => Some(Arc::new(self.observe(parent, Program::new(tree.compact()))?)),
+            Err(_) => None,
+        };
+        self.shared.corpus.lock().set_program(parent.sample.id, program.clone());
+        Ok(program)
+    }
+
+    /// The edges of this run do not count, as they may be the instrumentation's.
+    fn observe(&mut self, parent: &Parent, mut program: Program) -> Result<Program, Halt> {
+        let source = instrument(&program.tree, &self.shared.engine.profile().print);
+        let script = script(parent.sample.prelude.as_deref(), &source);
+        self.restore_flags();
+        let run = self.runner.run_and(&script, self.settings.timeouts.rerun(parent.cost), |execution| {
+            program.observations = Observations::read(&program.tree, &execution.printed());
+        })?;
+        if let Some(finding) = run.finding {
+            self.shared.findings.lock().record(Finding { sample: Some(parent.sample.id), ..finding });
+        }
+        Ok(program)
+    }
+
+    /// Returns how it ended and how many edges it gained.
+    fn try_variant(&mut self, variant: &Variant, seed: u64, parent: Option<&Parent>) -> Result<(Ending, usize), Halt> {
+        let patient = self.ledger.allows_overtime();
+        let short_timeout = self.settings.timeouts.short(parent.map_or(Duration::ZERO, |parent| parent.cost));
+        let timeout = if patient { self.settings.timeouts.full } else { short_timeout };
+        self.restore_flags();
+
+        self.source.clear();
+        espalier_ast::print_into(&variant.tree, &mut self.source);
+        let prelude = parent.and_then(|parent| parent.sample.prelude.as_ref());
+        let script = script(prelude.map(|prelude| &**prelude), &self.source);
+        let run = self.runner.run_and(&script, timeout, |execution| {
+            if self.rng.u64(..HIT_SAMPLING) == 0 {
+                self.shared.hits.count(execution.edges);
+            }
+        })?;
+        let (ending, cost) = (run.ending, run.cost);
+        if patient {
+            self.ledger.charge_overtime(cost.saturating_sub(short_timeout));
+        }
+        if self.shared.counters.count_new_sample(self.source.len(), ending).is_multiple_of(SYNTAX_SAMPLING) {
+            self.shared.counters.count_syntax_check(espalier_ast::parse(&self.source, None).is_ok());
+        }
+
+        let origin = if parent.is_some() { Origin::Mutated } else { Origin::Generated };
+        let new_edges = self.runner.harvest(run, &script, || Sample {
+            parent: parent.map(|parent| parent.sample.id),
+            mutations: variant.mutations.clone(),
+            seed: Some(seed),
+            ..Sample::new(origin, self.source.as_str().into(), prelude.cloned())
+        })?;
+        let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);
+        self.generator.learn(variant, Feedback { threw, timed_out, cost, new_edges });
+        Ok((ending, new_edges))
+    }
+
+    /// Draws the flags anew when a process has to start anyway.
+    fn restore_flags(&mut self) {
+        if !self.runner.executor.is_running() {
+            self.flags = self.settings.draw_flags(&mut self.rng);
+        }
+        self.runner.executor.set_flags(&self.flags);
+    }
+}

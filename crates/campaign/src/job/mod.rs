@@ -1,0 +1,101 @@
+//! One thread's loop. Each stage has a file, and the ledger says whose turn it is.
+
+mod fuzz;
+mod ledger;
+mod minimise;
+mod runner;
+mod triage;
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Instant;
+
+use espalier_engine::EngineError;
+use espalier_generate::Generator;
+use fastrand::Rng;
+
+use crate::error::Halt;
+use crate::findings::Triage;
+use crate::settings::Settings;
+use crate::shared::Shared;
+use ledger::{Ledger, Stage};
+use runner::Runner;
+
+struct Job<'a> {
+    shared: &'a Shared,
+    settings: Arc<Settings>,
+    runner: Runner<'a>,
+    generator: Generator,
+    rng: Rng,
+    ledger: Ledger,
+    /// The flags for new samples. Work on an old one borrows the engine with that sample's flags.
+    flags: Vec<String>,
+    /// The finding that this job is working on.
+    triage: Option<Triage>,
+    /// Reused for the text of each new sample.
+    source: String,
+}
+
+/// Works until the campaign stops, and stops it if the engine fails.
+pub fn run(shared: &Shared, seed: u64) -> Result<(), EngineError> {
+    let _stop = shared.stop_on_drop();
+    match Job::new(shared, Rng::with_seed(seed))?.work() {
+        Err(Halt::Stopped) => Ok(()),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(shared: &'a Shared, mut rng: Rng) -> Result<Self, EngineError> {
+        let settings = shared.settings.lock().clone();
+        Ok(Self {
+            shared,
+            runner: Runner::new(shared, &settings)?,
+            generator: Generator::new(settings.model.clone()),
+            flags: settings.draw_flags(&mut rng),
+            settings,
+            rng,
+            ledger: Ledger::default(),
+            triage: None,
+            source: String::new(),
+        })
+    }
+
+    fn work(mut self) -> Result<Infallible, Halt> {
+        while !self.shared.is_stopping() {
+            if !Arc::ptr_eq(&self.settings, &self.shared.settings.lock()) {
+                self = Self { triage: self.triage, ..Self::new(self.shared, self.rng)? };
+            }
+            let unmeasured = self.shared.corpus.lock().take_unmeasured();
+            match unmeasured {
+                Some(sample) => {
+                    self.runner.executor.set_flags(&self.settings.flags_for(&sample));
+                    self.runner.measure(&sample)?;
+                }
+                None => self.take_turn()?,
+            }
+        }
+        Err(Halt::Stopped)
+    }
+
+    fn take_turn(&mut self) -> Result<(), Halt> {
+        if self.ledger.allows(Stage::Triage) {
+            self.charged(Stage::Triage, Self::triage)?;
+        }
+        let parent =
+            if self.ledger.allows(Stage::Generate) { None } else { self.shared.corpus.lock().pick(&mut self.rng) };
+        let Some(parent) = parent else { return self.charged(Stage::Generate, Self::generate) };
+        let program = self.charged(Stage::Mutate, |job| job.mutate(&parent))?;
+        match program.filter(|_| self.ledger.allows(Stage::Minimise)) {
+            Some(program) => self.charged(Stage::Minimise, |job| job.minimise(&parent.sample, &program.tree)),
+            None => Ok(()),
+        }
+    }
+
+    fn charged<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+        let started = Instant::now();
+        let result = work(self);
+        self.ledger.charge(stage, started.elapsed());
+        result
+    }
+}

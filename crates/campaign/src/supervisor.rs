@@ -1,0 +1,120 @@
+//! Starts the jobs, carries out commands, reports progress and ends the campaign.
+
+use std::panic::resume_unwind;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use espalier_engine::Engine;
+use espalier_generate::Config;
+use espalier_generate::description::EngineDescription;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::protocol::{Command, Event, Saved, Statistics};
+use crate::settings::Settings;
+use crate::shared::{Events, Shared};
+use crate::{Error, job};
+
+/// How soon the supervisor notices the deadline, or that a job has ended.
+const TICK: Duration = Duration::from_millis(20);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Setup {
+    pub engine: Engine,
+    pub description: EngineDescription,
+    pub config: Config,
+    pub jobs: usize,
+    pub seed: u64,
+    /// The campaign ends after this time or after this many executions, whichever comes first.
+    pub time: Option<Duration>,
+    pub executions: Option<u64>,
+    pub saved: Saved,
+}
+
+/// Fuzzes until a limit is reached, [`Command::Stop`] arrives or an engine cannot be started.
+pub fn run(setup: Setup, commands: Receiver<Command>, events: Sender<Event>) -> Result<Statistics, Error> {
+    thread::scope(|scope| join(spawn(scope, "campaign".into(), move || start(setup, commands, Events(events)))?))
+}
+
+fn start(setup: Setup, commands: Receiver<Command>, events: Events) -> Result<Statistics, Error> {
+    let started = Instant::now();
+    let Setup { engine, description, config, jobs, seed, time, executions, saved } = setup;
+    let settings = Settings::new(&config, &engine, &description)?;
+    let earlier_runs = saved.earlier_runs;
+    let shared = &Shared::new(engine, settings, saved, executions, &events);
+    let supervisor = Supervisor { shared, description, events, started };
+
+    let result = thread::scope(|scope| {
+        let stop = shared.stop_on_drop();
+        let jobs = (0..jobs as u64).map(|index| {
+            let seed = xxh3_64([seed, earlier_runs, index].map(u64::to_le_bytes).as_flattened());
+            spawn(scope, format!("job {index}"), move || job::run(shared, seed))
+        });
+        let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
+        supervisor.serve(&commands, time.unwrap_or(Duration::MAX));
+        drop(stop);
+        jobs.into_iter().try_for_each(|job| join(job).map_err(Error::from))
+    });
+    let statistics = supervisor.report();
+    result.map(|()| statistics)
+}
+
+/// Starts a thread whose stack holds any tree.
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    name: String,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<ScopedJoinHandle<'scope, T>, Error> {
+    let builder = thread::Builder::new().name(name).stack_size(espalier_ast::STACK_SIZE);
+    builder.spawn_scoped(scope, work).map_err(Error::Thread)
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+struct Supervisor<'a> {
+    shared: &'a Shared,
+    description: EngineDescription,
+    events: Events,
+    started: Instant,
+}
+
+impl Supervisor<'_> {
+    fn serve(&self, commands: &Receiver<Command>, time: Duration) {
+        let mut next_report = Instant::now();
+        while !self.shared.is_stopping() && self.started.elapsed() < time {
+            if Instant::now() >= next_report {
+                self.report();
+                next_report = Instant::now() + PROGRESS_INTERVAL;
+            }
+            match commands.recv_timeout(TICK) {
+                Ok(Command::Stop) => break,
+                Ok(Command::Add(entries)) => entries.into_iter().for_each(|entry| self.shared.corpus.lock().add(entry)),
+                Ok(Command::Reconfigure(config)) => self.reconfigure(&config),
+                Ok(Command::SetPriority { samples, priority }) => {
+                    samples.into_iter().for_each(|sample| self.shared.corpus.lock().set_priority(sample, priority));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => thread::sleep(TICK),
+            }
+        }
+    }
+
+    fn reconfigure(&self, config: &Config) {
+        match Settings::new(config, &self.shared.engine, &self.description) {
+            Ok(settings) => *self.shared.settings.lock() = Arc::new(settings),
+            Err(error) => self.events.send(Event::Refused(error.to_string())),
+        }
+    }
+
+    /// Whatever the statistics count has been sent before them.
+    fn report(&self) -> Statistics {
+        let mut statistics = Statistics { elapsed: self.started.elapsed(), ..self.shared.counters.statistics() };
+        self.shared.corpus.lock().report(&mut statistics);
+        self.shared.findings.lock().report(&mut statistics);
+        self.events.send(Event::Progress(statistics.clone()));
+        statistics
+    }
+}

@@ -1,0 +1,71 @@
+//! The numbers that decide where a campaign's time goes. `docs/campaigns.md` gives their reasons.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+// Shares of a job's time.
+
+/// Generation's share of the time spent on new samples. Its yield decides where in the range it lies.
+pub const GENERATION_SHARE: RangeInclusive<f64> = 0.1..=0.9;
+pub const MINIMISATION_SHARE: f64 = 0.1;
+pub const TRIAGE_SHARE: f64 = 0.3;
+/// For new samples that run past the short timeout. While it is used up, they are cut off there.
+pub const OVERTIME_SHARE: f64 = 0.1;
+/// After this much work, all earlier time and yield count half.
+pub const HALF_LIFE: Duration = Duration::from_secs(8);
+/// How many new samples a job makes before it decides again what to do. For mutation, the children of one pick.
+pub const BATCH: usize = 8;
+/// How long a job works on a finding before it decides again.
+pub const TRIAGE_SLICE: Duration = Duration::from_millis(100);
+/// A sample is minimised only once it has had this many children.
+pub const CHILDREN_BEFORE_MINIMISING: u32 = 16;
+
+// Timeouts, as multiples of the configured or calibrated one.
+
+pub const SHORT_TIMEOUT: f64 = 0.2;
+/// For a second run of a program, which should not fail because the machine is busy.
+pub const RERUN_TIMEOUT: u32 = 2;
+/// For the first run of an import and for reproducing a finding, though no less than `LONG_TIMEOUT_FLOOR`.
+pub const LONG_TIMEOUT: u32 = 4;
+pub const LONG_TIMEOUT_FLOOR: Duration = Duration::from_secs(1);
+/// A variant of a program may take this many times as long as the program did.
+pub const SLOWDOWN: u32 = 3;
+/// For a program that a user names outside a campaign.
+pub const STANDALONE_TIMEOUT: Duration = Duration::from_secs(10);
+
+// The weight of a parent.
+
+pub const LOW_PRIORITY: f64 = 0.2;
+pub const HIGH_PRIORITY: f64 = 10.0;
+pub const THROWING_PARENT: f64 = 0.05;
+/// The lower end is that of a sample that gained no edge.
+pub const RARITY: RangeInclusive<f64> = 0.005..=3.0;
+/// This many children without a find halve the weight of a new sample.
+pub const PATIENCE: f64 = 32.0;
+/// A sample's own run counts as this many children in the estimates of their cost and validity.
+pub const PRIOR_CHILDREN: f64 = 8.0;
+
+// Coverage.
+
+/// The edges of one new sample in this many are counted towards their rarity.
+pub const HIT_SAMPLING: u64 = 8;
+/// An edge that was counted this often is simply common.
+pub const COMMON_HITS: u16 = 1024;
+/// A sample's rarity is judged by at most this many of its edges.
+pub const RARITY_EDGES: usize = 256;
+/// An edge that failed to repeat this often is ignored.
+pub const FLAKES_TO_IGNORE: u8 = 4;
+
+// Findings.
+
+/// Runs of a reproducer in a fresh process.
+pub const ATTEMPTS: usize = 3;
+/// A repeat may replace a reproducer of more lines than this.
+pub const SHORT_REPRODUCER_LINES: usize = 6;
+
+// Overheads.
+
+/// Parsed parents are dropped, oldest first, while together they have more nodes than this.
+pub const CACHED_NODES: usize = 800_000;
+/// One new sample in this many is parsed again, for the statistics.
+pub const SYNTAX_SAMPLING: u64 = 128;
