@@ -27,7 +27,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// A sample without a history. The source has no byte-order mark and no hashbang.
+    /// A sample without a history. The source has no byte-order mark.
     pub fn new(origin: Origin, source: Arc<str>, prelude: Option<Arc<str>>) -> Self {
         let id = Id::of([prelude.as_deref().unwrap_or_default(), &source]);
         Self { id, source, prelude, origin, parent: None, mutations: Vec::new(), seed: None, flags: Vec::new() }
@@ -42,7 +42,8 @@ impl Sample {
 /// Joins a prelude and a source into one program.
 pub fn script<'a>(prelude: Option<&str>, source: &'a str) -> Cow<'a, str> {
     let Some(prelude) = prelude else { return source.into() };
-    // A directive counts only at the top of the script.
+    // A hashbang and a directive count only at the top of the script.
+    let source = if source.starts_with("#!") { source.trim_start_matches(|char| char != '\n') } else { source };
     let directive = if starts_strict(source) { "\"use strict\";\n" } else { "" };
     [directive, prelude, "\n;\n", source].concat().into()
 }

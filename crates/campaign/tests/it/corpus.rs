@@ -126,6 +126,8 @@ fn a_prelude_leaves_a_sample_as_strict_as_it_was() {
         ("'use strict';", true),
         ("// it's a comment\n/* and another */ \"use strict\";", true),
         ("'other'; 'use strict'\n", true),
+        ("#!/bin/js\n'use strict';", true),
+        ("#!/bin/js\n", false),
         ("0; 'use strict';", false),
         ("/* 'use strict' */", false),
     ] {
