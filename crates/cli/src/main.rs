@@ -1,3 +1,132 @@
-//! A fuzzer for JavaScript engines, steered along the syntax tree.
+//! The `espalier` binary: it turns arguments into requests to `espalier_service`, and shows the results.
 
-fn main() {}
+mod arguments;
+mod display;
+mod interrupt;
+
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use espalier_service::engines::{AddRequest, EngineChoice};
+use espalier_service::fuzz::FuzzRequest;
+use espalier_service::import::ImportRequest;
+use espalier_service::playground::{ReduceRequest, RunRequest};
+use espalier_service::preview::PreviewRequest;
+use espalier_service::syntax::{SourceType, SyntaxRequest};
+use espalier_service::{Scope, Source, corpus, doctor, engines, findings, fuzz, import, playground, preview, syntax};
+
+use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, FindingsCommand, Grammar, SyntaxArguments};
+use crate::display::{Live, Output, Show};
+
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let Arguments { command, global } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return refuse(&error),
+    };
+    let session = Session {
+        scope: Scope { workspace: global.workspace, campaign: global.campaign },
+        output: Output { json: global.json },
+    };
+    let worker = thread::Builder::new().stack_size(espalier_service::STACK_SIZE).spawn(move || {
+        session.run(command).unwrap_or_else(|error| {
+            let message = format!("{error:#}");
+            display::note(&format!("error: {message}"));
+            session.output.error(&message);
+            ExitCode::FAILURE
+        })
+    });
+    // A panic has written its own message.
+    worker.expect("there is memory for a stack").join().unwrap_or(ExitCode::FAILURE)
+}
+
+/// Ends with help, the version, or a complaint about the arguments.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    let json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
+    Output { json }.error(error.to_string().trim_start_matches("error: ").trim_end());
+    ExitCode::from(WRONG_USAGE)
+}
+
+struct Session {
+    scope: Scope,
+    output: Output,
+}
+
+impl Session {
+    fn run(&self, command: Command) -> Result<ExitCode> {
+        let scope = &self.scope;
+        match command {
+            Command::Fuzz { engine, time, executions, jobs, seed } => {
+                let request = FuzzRequest { engine: engine.into(), time, executions, jobs, seed };
+                let mut live = Live::new();
+                self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
+            }
+            Command::Engine(command) => self.engine(command),
+            Command::Corpus(command) => self.corpus(command),
+            Command::Findings(FindingsCommand::List) => self.show(findings::list(scope)?),
+            Command::Findings(FindingsCommand::Show { id }) => self.show(findings::show(scope, &id)?),
+            Command::Run { file, engine, timeout } => {
+                let request = RunRequest { source: Source::read(&file)?, engine: engine.into(), timeout };
+                self.show(playground::run(scope, &request)?)
+            }
+            Command::Reduce { file, engine } => {
+                let request = ReduceRequest { source: Source::read(&file)?, engine: engine.into() };
+                self.show(playground::reduce(scope, &request)?)
+            }
+            Command::Preview { engine, sample, count, seed } => {
+                let sample = sample.as_deref().map(Source::read).transpose()?;
+                let request = PreviewRequest { engine: engine.into(), sample, count: count as usize, seed };
+                self.show(preview::preview(scope, &request)?)
+            }
+            Command::Ast(arguments) => self.show(syntax::ast(&syntax_request(arguments)?)?),
+            Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
+            Command::Doctor { engine, unconfined } => {
+                let diagnosis = doctor::doctor(scope, &EngineChoice { name: engine, unconfined })?;
+                let status = if diagnosis.healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+                self.show(diagnosis).and(Ok(status))
+            }
+        }
+    }
+
+    fn engine(&self, command: EngineCommand) -> Result<ExitCode> {
+        match command {
+            EngineCommand::Add { name, reprl, profile, unconfined, args } => {
+                self.show(engines::add(&self.scope, &AddRequest { name, reprl, args, profile, unconfined })?)
+            }
+            EngineCommand::List => self.show(engines::list(&self.scope)?),
+            EngineCommand::Remove { name } => self.show(engines::remove(&self.scope, &name)?),
+        }
+    }
+
+    fn corpus(&self, command: CorpusCommand) -> Result<ExitCode> {
+        match command {
+            CorpusCommand::Import { paths, root, no_run, engine } => {
+                let request = ImportRequest { paths, root, run_on: (!no_run).then(|| engine.into()) };
+                self.show(import::import(&self.scope, &request)?)
+            }
+            CorpusCommand::Export { folder } => self.show(corpus::export(&self.scope, &folder)?),
+            CorpusCommand::List => self.show(corpus::list(&self.scope)?),
+            CorpusCommand::Show { id } => self.show(corpus::show(&self.scope, &id)?),
+        }
+    }
+
+    fn show(&self, result: impl Show) -> Result<ExitCode> {
+        self.output.result(&result).context("cannot write the result")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn syntax_request(SyntaxArguments { file, source_type }: SyntaxArguments) -> Result<SyntaxRequest> {
+    let source_type = source_type.map(|grammar| match grammar {
+        Grammar::Script => SourceType::Script,
+        Grammar::Module => SourceType::Module,
+    });
+    Ok(SyntaxRequest { source: Source::read(&file)?, source_type })
+}

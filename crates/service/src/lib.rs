@@ -1,1 +1,56 @@
-//! Every operation that a user can ask of Espalier.
+//! Every operation that a user can ask of Espalier, once.
+//!
+//! Each is a plain function from a serialisable request to a serialisable result, in the module of its
+//! area. Those that use a workspace also take a [`Scope`]. Call them on a thread with [`STACK_SIZE`].
+
+pub mod corpus;
+pub mod doctor;
+pub mod engines;
+mod error;
+pub mod findings;
+pub mod fuzz;
+pub mod import;
+pub mod playground;
+pub mod preview;
+mod source;
+pub mod syntax;
+
+use std::ops::RangeTo;
+use std::path::PathBuf;
+
+pub use error::{Error, Result};
+pub use espalier_ast::STACK_SIZE;
+use espalier_store::Store;
+use serde::{Deserialize, Serialize};
+pub use source::Source;
+
+/// The seeds that Espalier picks itself, which survive any reader of JSON.
+const SEEDS: RangeTo<u64> = ..1 << 53;
+
+/// Where an operation takes place.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scope {
+    pub workspace: PathBuf,
+    pub campaign: String,
+}
+
+impl Scope {
+    /// For operations that store nothing, and so leave no workspace behind.
+    fn open(&self) -> Result<Store> {
+        Ok(Store::open(&self.workspace)?)
+    }
+
+    fn create(&self) -> Result<Store> {
+        Ok(Store::create(&self.workspace)?)
+    }
+}
+
+/// The cores that this process may use.
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// A thread's result. Its panic becomes the caller's.
+fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

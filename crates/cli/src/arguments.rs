@@ -1,0 +1,205 @@
+//! The command line. `docs/commands.md` is its manual.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use espalier_service::engines::EngineChoice;
+
+/// A fuzzer for JavaScript engines, steered along the syntax tree
+#[derive(Parser)]
+#[command(name = "espalier", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten, next_help_heading = "Options of every command")]
+    pub global: Global,
+}
+
+#[derive(Args)]
+pub struct Global {
+    /// The folder that holds engines, campaigns, samples and findings
+    #[arg(long, global = true, value_name = "DIR", default_value = ".espalier")]
+    pub workspace: PathBuf,
+    /// The campaign within the workspace
+    #[arg(long, global = true, value_name = "NAME", default_value = "default", value_parser = NonEmptyStringValueParser::new())]
+    pub campaign: String,
+    /// Write one JSON value to standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start or resume a campaign
+    Fuzz {
+        #[command(flatten)]
+        engine: EngineArguments,
+        /// Stop after this long, as in 90s, 10m or 2h [default: at Ctrl-C]
+        #[arg(long, value_parser = duration)]
+        time: Option<Duration>,
+        /// Stop after this many scripts have run
+        #[arg(long, value_name = "N")]
+        executions: Option<u64>,
+        /// How many engines run at once [default: one for each core]
+        #[arg(long, value_name = "N")]
+        jobs: Option<NonZeroUsize>,
+        /// Where random choices start [default: a random one]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// Register, list and remove engines
+    #[command(subcommand)]
+    Engine(EngineCommand),
+    /// Import, export and look at samples
+    #[command(subcommand)]
+    Corpus(CorpusCommand),
+    /// Look at what a campaign has found
+    #[command(subcommand)]
+    Findings(FindingsCommand),
+    /// Run one file, outside the campaign
+    Run {
+        file: PathBuf,
+        #[command(flatten)]
+        engine: EngineArguments,
+        /// End the script after this long
+        #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
+        timeout: Duration,
+    },
+    /// Print the smallest program with the same finding as a file
+    Reduce {
+        file: PathBuf,
+        #[command(flatten)]
+        engine: EngineArguments,
+    },
+    /// Print programs as a campaign would generate or mutate them
+    Preview {
+        #[command(flatten)]
+        engine: EngineArguments,
+        /// Mutate this file, and do not generate from nothing
+        #[arg(long, value_name = "FILE")]
+        sample: Option<PathBuf>,
+        /// How many programs
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(..=1_000_000))]
+        count: u32,
+        /// The same seed gives the same programs [default: a random one]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// Print a file's syntax tree, as Babel's JSON
+    Ast(SyntaxArguments),
+    /// Print a file as Espalier writes it
+    Print(SyntaxArguments),
+    /// Check this machine, the workspace and the engines
+    Doctor {
+        /// Check only this engine
+        #[arg(long, value_name = "NAME")]
+        engine: Option<String>,
+        /// Check engines without the sandbox
+        #[arg(long)]
+        unconfined: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum EngineCommand {
+    /// Check and register a shell that was built for Fuzzilli
+    Add {
+        name: String,
+        /// The shell's executable
+        #[arg(long, value_name = "PATH")]
+        reprl: PathBuf,
+        /// generic, quickjs, d8, spidermonkey, jsc, or a TOML file
+        #[arg(long, default_value = "generic")]
+        profile: String,
+        /// Check the shell without the sandbox
+        #[arg(long)]
+        unconfined: bool,
+        /// Arguments for the shell
+        #[arg(last = true, value_name = "ARG")]
+        args: Vec<String>,
+    },
+    /// List the engines
+    List,
+    /// Forget an engine; campaigns keep their samples and findings
+    Remove { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum CorpusCommand {
+    /// Add JavaScript files, folders and test suites
+    Import {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The folder from which includes and loads may be read [default: the suite around each PATH, or its folder]
+        #[arg(long, value_name = "DIR")]
+        root: Option<PathBuf>,
+        /// Do not run the files now; the next `fuzz` will
+        #[arg(long, conflicts_with = "engine")]
+        no_run: bool,
+        #[command(flatten)]
+        engine: EngineArguments,
+    },
+    /// Write each sample as a standalone file, into a new or empty folder
+    Export {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// List the samples
+    List,
+    /// Show one sample and where it came from
+    Show {
+        /// Its id, or the first digits of it
+        id: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum FindingsCommand {
+    /// List the findings
+    List,
+    /// Show one finding with its reproducer
+    Show {
+        /// Its id, or the first digits of it
+        id: String,
+    },
+}
+
+#[derive(Args)]
+pub struct EngineArguments {
+    /// The engine [default: the campaign's last, or else quickjs]
+    #[arg(long, value_name = "NAME")]
+    engine: Option<String>,
+    /// Run the engine with your own rights, without the sandbox
+    #[arg(long)]
+    unconfined: bool,
+}
+
+impl From<EngineArguments> for EngineChoice {
+    fn from(EngineArguments { engine, unconfined }: EngineArguments) -> Self {
+        Self { name: engine, unconfined }
+    }
+}
+
+#[derive(Args)]
+pub struct SyntaxArguments {
+    pub file: PathBuf,
+    /// The grammar [default: script, and module if that fails]
+    #[arg(long)]
+    pub source_type: Option<Grammar>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Grammar {
+    Script,
+    Module,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text) {
+        Ok(time) if time > Duration::from_secs(u32::MAX.into()) => Err("that is more than a century".into()),
+        parsed => parsed.map_err(|error| error.to_string()),
+    }
+}

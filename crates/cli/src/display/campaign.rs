@@ -1,0 +1,116 @@
+//! A campaign's summary, samples and findings.
+
+use std::time::Duration;
+
+use espalier_service::corpus::{Exported, SampleDetail, SampleSummary};
+use espalier_service::findings::Finding;
+use espalier_service::fuzz::{Fuzzed, StopReason};
+
+use super::Show;
+use super::format::{clock, count, fields, number, optional, percent, section, table, word};
+
+impl Show for Fuzzed {
+    fn show(&self) -> String {
+        let why = match self.stopped {
+            StopReason::Time => "the time was up",
+            StopReason::Executions => "the executions were used up",
+            StopReason::Interrupted => "it was interrupted",
+        };
+        let speed = number((self.executions as f64 / self.seconds) as u64);
+        let (valid, timed_out) = (percent(self.valid_share), percent(self.timeout_share));
+        let hint = if self.findings > 0 { "; see `espalier findings list`" } else { "" };
+        let summary = fields([
+            ("executions", format!("{} ({speed} a second)", number(self.executions))),
+            ("new samples", format!("{} ({valid} valid, {timed_out} timed out)", number(self.new_samples))),
+            ("edges", number(self.edges)),
+            ("corpus", number(self.corpus)),
+            ("findings", number(self.findings) + hint),
+        ]);
+        let time = clock(Duration::from_secs_f64(self.seconds));
+        section(&format!("Stopped after {time} because {why}. All is saved, and `espalier fuzz` resumes."), &summary)
+    }
+}
+
+impl Show for Exported {
+    fn show(&self) -> String {
+        format!("Wrote {} to {}", count(self.exported, "file"), self.folder.display())
+    }
+}
+
+impl Show for Vec<SampleSummary> {
+    fn show(&self) -> String {
+        let row = |sample: &SampleSummary| {
+            let (outcome, edges) = (optional(sample.outcome.map(word)), optional(sample.edges.map(number)));
+            [sample.id.to_string(), number(sample.size as u64), outcome, edges, origin(sample)]
+        };
+        list(["ID", "BYTES", "OUTCOME", "NEW EDGES", "ORIGIN"], self.iter().map(row), "samples")
+    }
+}
+
+impl Show for SampleDetail {
+    fn show(&self) -> String {
+        let facts = fields([
+            ("id", self.summary.id.to_string()),
+            ("origin", origin(&self.summary)),
+            ("parent", optional(self.parent)),
+            ("superseded by", optional(self.superseded_by)),
+            ("outcome", optional(self.summary.outcome.map(word))),
+            ("new edges", optional(self.summary.edges.map(number))),
+            ("flags", self.flags.join(" ")),
+        ]);
+        let mutations = table(self.mutations.iter().map(|change| [word(change.mutator), change.detail.clone()]));
+        let prelude = self.prelude.as_deref().unwrap_or_default();
+        [facts, section("Mutations", &mutations), section("Prelude", prelude), section("Source", &self.source)].concat()
+    }
+}
+
+impl Show for Vec<Finding> {
+    fn show(&self) -> String {
+        let row = |finding: &Finding| {
+            let lines = number(finding.reproducer.lines().count() as u64);
+            [
+                finding.id.to_string(),
+                word(finding.kind),
+                number(finding.count),
+                lines,
+                state(finding),
+                finding.signature.clone(),
+            ]
+        };
+        list(["ID", "KIND", "COUNT", "LINES", "STATE", "SIGNATURE"], self.iter().map(row), "findings")
+    }
+}
+
+impl Show for Finding {
+    fn show(&self) -> String {
+        let (shown, tried) = (self.attempts.iter().filter(|&&shown| shown).count(), self.attempts.len());
+        let facts = fields([
+            ("id", self.id.to_string()),
+            ("kind", word(self.kind)),
+            ("signature", self.signature.clone()),
+            ("count", number(self.count)),
+            ("state", state(self)),
+            ("reproduced", optional((tried > 0).then(|| format!("in {shown} of {tried} fresh processes")))),
+            ("flags", self.flags.join(" ")),
+            ("from sample", optional(self.sample)),
+        ]);
+        [facts, section("Engine's output", &self.output), section("Reproducer", &self.reproducer)].concat()
+    }
+}
+
+fn list<const N: usize>(heading: [&str; N], rows: impl ExactSizeIterator<Item = [String; N]>, what: &str) -> String {
+    match rows.len() {
+        0 => format!("This campaign has no {what}"),
+        _ => table([heading.map(String::from)].into_iter().chain(rows)),
+    }
+}
+
+fn origin(sample: &SampleSummary) -> String {
+    sample.imported_from.as_ref().map_or_else(|| word(sample.origin), |path| format!("imported from {path}"))
+}
+
+fn state(finding: &Finding) -> String {
+    let reduction = if finding.triaged { "reduced" } else { "unreduced" };
+    let marks = [(true, reduction), (finding.is_flaky(), "flaky"), (finding.known, "known")];
+    marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,52 @@
+//! Results that are one program, or about one.
+
+use espalier_service::playground::{Ran, Reduced};
+use espalier_service::preview::Previewed;
+use espalier_service::syntax::{Ast, Printed};
+
+use super::Show;
+use super::format::{count, word};
+
+impl Show for Ast {
+    fn show(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+impl Show for Printed {
+    const IS_PROGRAM: bool = true;
+
+    fn show(&self) -> String {
+        self.source.clone()
+    }
+}
+
+impl Show for Reduced {
+    const IS_PROGRAM: bool = true;
+
+    fn show(&self) -> String {
+        self.source.clone()
+    }
+}
+
+impl Show for Vec<Previewed> {
+    const IS_PROGRAM: bool = true;
+
+    fn show(&self) -> String {
+        let program = |Previewed { source, mutations, seed }: &Previewed| {
+            let changes = mutations
+                .iter()
+                .map(|change| format!("// {}: {}\n", word(change.mutator), change.detail.escape_debug()));
+            format!("// seed {seed}\n{}{source}", changes.collect::<String>())
+        };
+        self.iter().map(program).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Show for Ran {
+    fn show(&self) -> String {
+        let output: String = self.output.lines().flat_map(|line| [line, "\n"]).collect();
+        let (milliseconds, edges) = (self.seconds * 1000.0, count(self.edges, "edge"));
+        format!("{output}The program {} ({milliseconds:.1} ms, {edges})", self.detail)
+    }
+}

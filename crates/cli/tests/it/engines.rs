@@ -1,0 +1,53 @@
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use crate::project::Project;
+
+fn install(project: &Project, name: &str, executable: &[u8]) {
+    project.write(name, executable);
+    fs::set_permissions(project.path(name), Permissions::from_mode(0o755)).unwrap();
+}
+
+#[test]
+fn a_shell_is_added_used_and_removed() {
+    let project = Project::with(&[("a.js", "1 + 1"), ("elsewhere/a.js", "1 + 1")]);
+    install(&project, "build/shell", espalier_quickjs::EXECUTABLE);
+    let added = project.json("engine add mine --reprl build/shell -- --reprl");
+    assert_eq!(added["shell"]["path"], project.path("build/shell").to_str().unwrap());
+    assert_eq!(
+        project.list("engine list").iter().map(|engine| &engine["name"]).collect::<Vec<_>>(),
+        ["quickjs", "mine"]
+    );
+    let mut elsewhere = project.command("--workspace ../.espalier run a.js --engine mine");
+    assert!(elsewhere.current_dir(project.path("elsewhere")).output().unwrap().status.success());
+    assert_eq!(project.json("doctor")["healthy"], true);
+
+    project.json("fuzz --engine mine --jobs 1 --executions 50");
+    assert_eq!(project.json("fuzz --jobs 1 --executions 50")["engine"], "mine");
+
+    fs::remove_file(project.path("build/shell")).unwrap();
+    project.refuses(1, "fuzz", "build/shell");
+    assert!(String::from_utf8_lossy(&project.expect(1, "doctor").stdout).contains("FAILED"));
+    project.json("engine remove mine");
+    project.refuses(1, "run a.js", "no engine `mine`");
+    assert!(!project.list("corpus list").is_empty());
+}
+
+#[test]
+fn a_bad_shell_is_refused_with_its_cause() {
+    let project = Project::with(&[("plain", "")]);
+    install(&project, "grumpy", b"#!/bin/sh\necho 'unknown flag' >&2\nexit 3\n");
+    install(&project, "blind", b"#!/bin/bash\nprintf HELO >&101\ncat <&100\n");
+    project.refuses(1, "engine add e --reprl absent", "No such file");
+    project.refuses(1, "engine add e --reprl plain", "not an executable");
+    project.refuses(1, "engine add e --reprl grumpy", "handshake");
+    project.refuses(1, "engine add e --reprl grumpy", "unknown flag");
+    project.refuses(1, "engine add e --reprl blind", "no coverage");
+    project.refuses(1, "engine add e --reprl blind --profile v9", "no profile `v9`");
+    project.refuses(1, "engine add quickjs --reprl blind", "built in");
+    project.refuses(1, "engine add a/b --reprl blind", "name");
+    project.refuses(1, "engine remove quickjs", "built in");
+    project.refuses(1, "engine remove e", "no engine `e`");
+    assert_eq!(project.list("engine list").len(), 1);
+    assert!(!project.path(".espalier").exists());
+}

@@ -1,0 +1,92 @@
+//! Looking at a campaign's samples, and writing them out.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use espalier_campaign::{Ending, Id, Origin, Sample};
+use espalier_generate::Mutation;
+use espalier_store::StoredSample;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Scope};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SampleSummary {
+    pub id: Id,
+    pub origin: Origin,
+    pub imported_from: Option<String>,
+    /// In bytes, without the prelude.
+    pub size: usize,
+    /// How it ended on the engine that the campaign last ran on, once it has run there.
+    pub outcome: Option<Ending>,
+    /// The edges that it was first to reach there.
+    pub edges: Option<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SampleDetail {
+    #[serde(flatten)]
+    pub summary: SampleSummary,
+    pub parent: Option<Id>,
+    pub superseded_by: Option<Id>,
+    pub mutations: Vec<Mutation>,
+    pub flags: Vec<String>,
+    pub prelude: Option<Arc<str>>,
+    pub source: Arc<str>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exported {
+    pub folder: PathBuf,
+    pub exported: u64,
+}
+
+/// The active corpus, oldest first.
+pub fn list(scope: &Scope) -> Result<Vec<SampleSummary>> {
+    let store = scope.open()?;
+    let campaign = store.campaign(&scope.campaign);
+    let build = campaign.last_run()?.map(|run| run.build);
+    Ok(campaign.corpus(build.as_deref())?.iter().map(summarise).collect())
+}
+
+/// The sample whose id begins with these digits, active or not.
+pub fn show(scope: &Scope, id: &str) -> Result<SampleDetail> {
+    let store = scope.open()?;
+    let campaign = store.campaign(&scope.campaign);
+    let build = campaign.last_run()?.map(|run| run.build);
+    let stored = Error::only_match(campaign.find_samples(build.as_deref(), id)?, "sample", id)?;
+    let summary = summarise(&stored);
+    let Sample { parent, mutations, flags, prelude, source, .. } = stored.entry.sample;
+    Ok(SampleDetail { summary, parent, superseded_by: stored.superseded_by, mutations, flags, prelude, source })
+}
+
+/// Writes each active sample as a standalone file, into a folder that is new or empty.
+pub fn export(scope: &Scope, folder: &Path) -> Result<Exported> {
+    let corpus = scope.open()?.campaign(&scope.campaign).corpus(None)?;
+    if corpus.is_empty() {
+        return Err(Error::NoSamples(scope.clone()));
+    }
+    fs::create_dir_all(folder).map_err(Error::at(folder))?;
+    if fs::read_dir(folder).map_err(Error::at(folder))?.next().is_some() {
+        return Err(Error::FolderInUse(folder.to_owned()));
+    }
+    for sample in corpus.iter().map(|stored| &stored.entry.sample) {
+        let path = folder.join(format!("{}.js", sample.id));
+        let written = File::create_new(&path).and_then(|mut file| file.write_all(sample.script().as_bytes()));
+        written.map_err(Error::at(&path))?;
+    }
+    Ok(Exported { folder: folder.to_owned(), exported: corpus.len() as u64 })
+}
+
+fn summarise(StoredSample { entry, imported_from, .. }: &StoredSample) -> SampleSummary {
+    SampleSummary {
+        id: entry.sample.id,
+        origin: entry.sample.origin,
+        imported_from: imported_from.clone(),
+        size: entry.sample.source.len(),
+        outcome: entry.measurement.as_ref().map(|measurement| measurement.ending),
+        edges: entry.measurement.as_ref().map(|measurement| measurement.gained.len()),
+    }
+}

@@ -1,0 +1,126 @@
+//! Registering engines, and choosing among them.
+
+use std::path::PathBuf;
+
+pub use espalier_engine::{Check, Registration, Shell};
+use espalier_engine::{Confinement, Engine, Executor, Limits, check_health, discover};
+use espalier_generate::Config;
+use espalier_generate::description::EngineDescription;
+use espalier_store::Store;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Scope};
+
+/// Checks without which fuzzing cannot work at all.
+const VITAL_CHECKS: [&str; 2] = ["handshake", "coverage"];
+
+/// Which engine an operation runs, and how.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct EngineChoice {
+    /// Without one, the engine that the campaign last ran on, or else the built-in one.
+    pub name: Option<String>,
+    pub unconfined: bool,
+}
+
+/// Only the machine's owner may ask this, as it names a program to run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AddRequest {
+    pub name: String,
+    pub reprl: PathBuf,
+    pub args: Vec<String>,
+    pub profile: String,
+    /// For the check alone: each later operation says for itself.
+    pub unconfined: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Added {
+    #[serde(flatten)]
+    pub engine: Registration,
+    /// An engine of this name was there before.
+    pub replaced: bool,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Removed {
+    pub removed: String,
+}
+
+/// Tries the shell, and registers it unless it cannot be fuzzed.
+pub fn add(scope: &Scope, request: &AddRequest) -> Result<Added> {
+    let AddRequest { name, reprl, args, profile, unconfined } = request;
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
+        return Err(Error::EngineName(name.clone()));
+    }
+    refuse_builtin(name)?;
+    let engine = Registration::reprl(name, reprl, args.clone(), profile)?;
+    let checks = check_health(&resolve(&engine, *unconfined)?);
+    if let Some(failed) = checks.iter().find(|check| !check.passed && VITAL_CHECKS.contains(&check.name)) {
+        return Err(Error::UnfitEngine { check: failed.name, detail: failed.detail.clone() });
+    }
+    let store = scope.create()?;
+    let replaced = store.engines()?.iter().any(|other| other.name == *name);
+    store.put_engine(&engine)?;
+    Ok(Added { engine, replaced, checks })
+}
+
+/// The built-in engine, then the others by name.
+pub fn list(scope: &Scope) -> Result<Vec<Registration>> {
+    all(&scope.open()?)
+}
+
+/// Campaigns keep what they found with it.
+pub fn remove(scope: &Scope, name: &str) -> Result<Removed> {
+    refuse_builtin(name)?;
+    let store = scope.open()?;
+    store.remove_engine(&find(&store, name)?.name)?;
+    Ok(Removed { removed: name.to_owned() })
+}
+
+impl EngineChoice {
+    pub(crate) fn resolve(&self, store: &Store, scope: &Scope) -> Result<Engine> {
+        let last = store.campaign(&scope.campaign).last_run()?.map(|run| run.engine);
+        let name = self.name.clone().or(last).unwrap_or(Registration::quickjs().name);
+        resolve(&find(store, &name)?, self.unconfined)
+    }
+}
+
+pub(crate) fn resolve(registration: &Registration, unconfined: bool) -> Result<Engine> {
+    Ok(Engine::new(registration, if unconfined { Confinement::Unconfined } else { Confinement::Confined })?)
+}
+
+/// An executor for work outside a campaign's loop, with the flags and the limit that the loop always has.
+pub(crate) fn executor(engine: &Engine, config: &Config) -> Result<Executor> {
+    let mut executor = Executor::new(engine, Limits { memory_mb: config.execution.memory_mb, ..Limits::default() })?;
+    executor.set_flags(&config.execution.flags);
+    Ok(executor)
+}
+
+/// What the engine says about itself. `announce` is called first if it has to be asked.
+pub(crate) fn describe(store: &Store, engine: &Engine, announce: impl FnOnce()) -> Result<EngineDescription> {
+    if let Some(cached) = store.description(engine.build_id())? {
+        return Ok(cached);
+    }
+    let mut executor = Executor::new(engine, Limits::default())?;
+    announce();
+    let description = discover(&mut executor)?;
+    store.put_description(engine.build_id(), &description)?;
+    Ok(description)
+}
+
+pub(crate) fn all(store: &Store) -> Result<Vec<Registration>> {
+    Ok([Registration::quickjs()].into_iter().chain(store.engines()?).collect())
+}
+
+pub(crate) fn find(store: &Store, name: &str) -> Result<Registration> {
+    let engines = all(store)?;
+    engines.iter().find(|engine| engine.name == name).cloned().ok_or_else(|| Error::UnknownEngine {
+        name: name.to_owned(),
+        known: engines.into_iter().map(|engine| engine.name).collect(),
+    })
+}
+
+fn refuse_builtin(name: &str) -> Result<()> {
+    if name == Registration::quickjs().name { Err(Error::BuiltinEngine(name.to_owned())) } else { Ok(()) }
+}

@@ -1,0 +1,67 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use espalier_ast::ParseError;
+use espalier_engine::{DiscoveryError, EngineError};
+use espalier_generate::ConfigError;
+
+use crate::Scope;
+use crate::source::ReadError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Each message is complete in itself, and may quote untrusted text.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {name}: {cause}")]
+    Read { name: String, cause: ReadError },
+    #[error("{name}:{cause}")]
+    Syntax { name: String, cause: ParseError },
+    #[error("cannot use {path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("there is no engine `{name}`, only {}; `espalier engine add` registers one", known.join(", "))]
+    UnknownEngine { name: String, known: Vec<String> },
+    #[error("`{0}` is built in, so it cannot be replaced or removed")]
+    BuiltinEngine(String),
+    #[error("an engine's name is made of letters, digits, `.`, `_` and `-`, which `{0}` is not")]
+    EngineName(String),
+    #[error("the {check} check failed, so the engine was not added: {detail}")]
+    UnfitEngine { check: &'static str, detail: String },
+    #[error("no {what} has an id that begins with `{prefix}`")]
+    NoMatch { what: &'static str, prefix: String },
+    #[error("more than one {what} has an id that begins with `{prefix}`")]
+    ManyMatches { what: &'static str, prefix: String },
+    #[error("campaign `{}` in {} has no samples", .0.campaign, .0.workspace.display())]
+    NoSamples(Scope),
+    #[error("{0} is not empty; export to a new or empty folder")]
+    FolderInUse(PathBuf),
+    #[error("found no .js, .mjs or .cjs file to import")]
+    NothingToImport,
+    #[error("no mutation applies to this sample")]
+    Immutable,
+    #[error(transparent)]
+    Campaign(#[from] espalier_campaign::Error),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Discovery(#[from] DiscoveryError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Store(#[from] espalier_store::Error),
+}
+
+impl Error {
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    /// The one thing that an abbreviated id stands for.
+    pub(crate) fn only_match<T>(mut matches: Vec<T>, what: &'static str, prefix: &str) -> Result<T> {
+        match matches.pop() {
+            Some(only) if matches.is_empty() => Ok(only),
+            Some(_) => Err(Self::ManyMatches { what, prefix: prefix.to_owned() }),
+            None => Err(Self::NoMatch { what, prefix: prefix.to_owned() }),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Starts or resumes a campaign, and stands between it and the workspace.
+
+mod recorder;
+mod usage;
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub use espalier_campaign::Statistics;
+use espalier_campaign::{Finding, Setup};
+use espalier_generate::Config;
+pub use espalier_store::HistoryPoint;
+use serde::{Deserialize, Serialize};
+
+use self::recorder::Recorder;
+pub use self::usage::Usage;
+use crate::engines::{self, EngineChoice};
+use crate::{Result, SEEDS, Scope};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FuzzRequest {
+    pub engine: EngineChoice,
+    /// For the whole call, discovery included.
+    pub time: Option<Duration>,
+    pub executions: Option<u64>,
+    /// One for each core, unless it is given.
+    pub jobs: Option<NonZeroUsize>,
+    pub seed: Option<u64>,
+}
+
+/// News of a running campaign. It tells only of what is in the workspace already.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Update {
+    Discovering {
+        engine: String,
+    },
+    Started {
+        engine: String,
+        jobs: usize,
+        seed: u64,
+        corpus: u64,
+        history: Vec<HistoryPoint>,
+    },
+    /// A finding that the campaign did not have before.
+    Found(Box<Finding>),
+    Progress(Statistics),
+}
+
+/// Edges, corpus and findings are the campaign's. All else is this call's, and the shares count new samples only.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fuzzed {
+    pub engine: String,
+    pub jobs: usize,
+    pub seed: u64,
+    pub stopped: StopReason,
+    pub seconds: f64,
+    pub executions: u64,
+    pub edges: u64,
+    pub corpus: u64,
+    pub findings: u64,
+    pub new_samples: u64,
+    pub valid_share: f64,
+    pub timeout_share: f64,
+    /// Among the new samples that were parsed again as a spot check.
+    pub syntax_error_share: f64,
+    /// In bytes.
+    pub median_size: usize,
+    #[serde(flatten)]
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopReason {
+    Time,
+    Executions,
+    Interrupted,
+}
+
+/// Fuzzes until a limit is reached or `stop` is raised.
+pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mut dyn FnMut(Update)) -> Result<Fuzzed> {
+    let started = Instant::now();
+    let (store, config) = (scope.create()?, Config::default());
+    let engine = request.engine.resolve(&store, scope)?;
+    let name = engine.name().to_owned();
+    let mut run = store.campaign(&scope.campaign).lock(engine.build_id())?;
+    let description = engines::describe(&store, &engine, || report(Update::Discovering { engine: name.clone() }))?;
+
+    let saved = run.start(&name)?;
+    let jobs = request.jobs.map_or_else(crate::cores, usize::from);
+    let seed = request.seed.unwrap_or_else(|| fastrand::u64(SEEDS));
+    let (corpus, history) = (saved.corpus.len() as u64, run.history()?);
+    report(Update::Started { engine: name.clone(), jobs, seed, corpus, history });
+
+    let ((commands, orders), (news, events)) = (mpsc::channel(), mpsc::channel());
+    let recorder = Recorder::new(run, &saved.findings, commands);
+    let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
+    let setup = Setup { engine, description, config, jobs, seed, time, executions: request.executions, saved };
+    let statistics = thread::scope(|threads| -> Result<_> {
+        let campaign = threads.spawn(|| espalier_campaign::run(setup, orders, news));
+        recorder.follow(events, stop, report)?;
+        Ok(crate::join(campaign)?)
+    })?;
+
+    let stopped = match request.executions {
+        _ if stop.load(Ordering::Relaxed) => StopReason::Interrupted,
+        Some(limit) if statistics.executions >= limit => StopReason::Executions,
+        _ => StopReason::Time,
+    };
+    Ok(Fuzzed {
+        engine: name,
+        jobs,
+        seed,
+        stopped,
+        seconds: started.elapsed().as_secs_f64(),
+        executions: statistics.executions,
+        edges: statistics.edges,
+        corpus: statistics.corpus,
+        findings: statistics.findings,
+        new_samples: statistics.new_samples,
+        valid_share: statistics.valid_share(),
+        timeout_share: statistics.timeout_share(),
+        syntax_error_share: statistics.syntax_errors as f64 / statistics.syntax_checks.max(1) as f64,
+        median_size: statistics.median_size,
+        usage: Usage::so_far(),
+    })
+}

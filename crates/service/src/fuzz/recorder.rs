@@ -1,0 +1,83 @@
+//! Saves a campaign's events in batches, and hands it what other processes have imported.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use espalier_campaign::{Command, Event, Finding, Id, Statistics};
+use espalier_store::Run;
+
+use super::Update;
+use crate::Result;
+
+/// Points of the history lie this far apart at first, and later a hundredth of the time so far.
+const POINT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Dropping it stops the campaign: what cannot be saved is not worth finding.
+pub struct Recorder<'a> {
+    run: Run<'a>,
+    commands: Sender<Command>,
+    unsaved: Vec<Event>,
+    findings: HashSet<Id>,
+    next_point: Duration,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(run: Run<'a>, findings: &[Finding], commands: Sender<Command>) -> Self {
+        let findings = findings.iter().map(|finding| finding.id).collect();
+        Self { run, commands, unsaved: Vec::new(), findings, next_point: Duration::ZERO }
+    }
+
+    /// Returns when the campaign has ended. Its progress reports, a few a second, set the pace.
+    pub fn follow(mut self, events: Receiver<Event>, stop: &AtomicBool, report: &mut dyn FnMut(Update)) -> Result<()> {
+        let mut latest = None;
+        for event in events {
+            let Event::Progress(statistics) = event else {
+                self.unsaved.push(event);
+                continue;
+            };
+            self.add_point_if_due(&statistics);
+            self.save(report)?;
+            report(Update::Progress(statistics.clone()));
+            latest = Some(statistics);
+            let command =
+                if stop.load(Ordering::Relaxed) { Command::Stop } else { Command::Add(self.run.new_imports()?) };
+            self.send(command);
+        }
+        self.unsaved.extend(latest.map(Event::Progress));
+        self.save(report)
+    }
+
+    fn add_point_if_due(&mut self, statistics: &Statistics) {
+        if statistics.elapsed >= self.next_point {
+            self.next_point = statistics.elapsed + POINT_INTERVAL.max(statistics.elapsed / 100);
+            self.unsaved.push(Event::Progress(statistics.clone()));
+        }
+    }
+
+    fn save(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
+        if !self.unsaved.is_empty() {
+            self.run.record(&self.unsaved)?;
+        }
+        for event in self.unsaved.drain(..) {
+            if let Event::Found(finding) = event
+                && self.findings.insert(finding.id)
+            {
+                report(Update::Found(finding));
+            }
+        }
+        Ok(())
+    }
+
+    /// A campaign that has just ended needs no more commands. Imports that it missed wait for the next run.
+    fn send(&self, command: Command) {
+        let _ = self.commands.send(command);
+    }
+}
+
+impl Drop for Recorder<'_> {
+    fn drop(&mut self) {
+        self.send(Command::Stop);
+    }
+}

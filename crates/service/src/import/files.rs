@@ -1,0 +1,77 @@
+//! Finds and reads the files of an import.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::reader::{Reader, Test};
+use super::root::{Root, is_harness};
+use super::skip::{Cause, Skip};
+use crate::{Error, Result};
+
+const EXTENSIONS: [&str; 3] = ["js", "mjs", "cjs"];
+
+/// Paths are as the user would write them.
+#[derive(Default)]
+pub struct Files {
+    pub tests: Vec<(String, Test)>,
+    pub skipped: Vec<(String, Skip)>,
+    /// How many are harness, fixtures, or included by a test.
+    pub helpers: u64,
+}
+
+pub fn read_all(paths: &[PathBuf], root: Option<&Path>) -> Result<Files> {
+    let canonical = |path: &Path| path.canonicalize().map_err(Error::at(path));
+    let root = root.map(canonical).transpose()?.map(Root);
+    if let Some(Root(root)) = root.as_ref().filter(|root| !root.0.is_dir()) {
+        return Err(Error::at(root)(io::ErrorKind::NotADirectory.into()));
+    }
+    let mut files = Files::default();
+    let mut readers = HashMap::new();
+    for path in paths {
+        let found = canonical(path)?;
+        let root = root.clone().unwrap_or_else(|| Root::around(&found));
+        let reader = readers.entry(root.clone()).or_insert_with(|| Reader::new(root));
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            match entry {
+                Ok(entry) if is_wanted(&entry) => files.add(entry, reader),
+                Ok(_) => {}
+                Err(error) => files.skipped.push((error.path().unwrap_or(path).display().to_string(), error.into())),
+            }
+        }
+    }
+    files.set_included_aside();
+    files.skipped.sort_by(|(a, _), (b, _)| a.cmp(b));
+    Ok(files)
+}
+
+/// A file that the user names is taken whatever it is called.
+fn is_wanted(entry: &DirEntry) -> bool {
+    let is_javascript = |extension| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+    let extension = entry.path().extension().and_then(|extension| extension.to_str());
+    !entry.file_type().is_dir() && (entry.depth() == 0 || extension.is_some_and(is_javascript))
+}
+
+impl Files {
+    fn add(&mut self, entry: DirEntry, reader: &mut Reader) {
+        let test = match entry.path().canonicalize() {
+            // Opening a named pipe would wait for ever.
+            _ if !entry.file_type().is_file() => Err(Skip::new(Cause::Unreadable, "it is not a regular file")),
+            Ok(file) if is_harness(&file) => return self.helpers += 1,
+            Ok(file) => reader.read(&file),
+            Err(error) => Err(Skip::new(Cause::Unreadable, error)),
+        };
+        let path = entry.path().display().to_string();
+        match test {
+            Ok(test) => self.tests.push((path, test)),
+            Err(skip) => self.skipped.push((path, skip)),
+        }
+    }
+
+    fn set_included_aside(&mut self) {
+        let included: HashSet<PathBuf> = self.tests.iter().flat_map(|(_, test)| &test.includes).cloned().collect();
+        self.helpers += self.tests.extract_if(.., |(_, test)| included.contains(&test.file)).count() as u64;
+    }
+}

@@ -1,0 +1,69 @@
+//! Running and reducing one program, outside any campaign.
+
+use std::time::Duration;
+
+pub use espalier_campaign::Ending;
+use espalier_campaign::{Finding, judge};
+use espalier_engine::Executor;
+use espalier_generate::Config;
+use serde::{Deserialize, Serialize};
+
+use crate::engines::{self, EngineChoice};
+use crate::{Result, Scope, Source};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RunRequest {
+    pub source: Source,
+    pub engine: EngineChoice,
+    pub timeout: Duration,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ran {
+    pub outcome: Ending,
+    /// The outcome in words, which also tell a lack of time from a lack of memory.
+    pub detail: String,
+    /// What the program printed, then the engine's standard output and standard error.
+    pub output: String,
+    pub findings: Vec<Finding>,
+    pub edges: u64,
+    pub seconds: f64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReduceRequest {
+    pub source: Source,
+    pub engine: EngineChoice,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reduced {
+    pub source: String,
+    pub signature: String,
+}
+
+/// The engine gets the program as it is written, even if Espalier could not parse it.
+pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
+    let mut executor = start(scope, &request.engine)?;
+    let (script, flags) = (request.source.script(), executor.flags().to_vec());
+    let execution = executor.run(&script, request.timeout)?;
+    Ok(Ran {
+        outcome: Ending::from(&execution.outcome),
+        detail: execution.outcome.to_string(),
+        output: [execution.printed(), execution.stdout(), execution.stderr()].concat(),
+        findings: judge(&execution, &script, &flags).into_iter().collect(),
+        edges: execution.edges.len() as u64,
+        seconds: execution.duration.as_secs_f64(),
+    })
+}
+
+/// The smallest program with the same finding.
+pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
+    request.source.parse(None)?;
+    let finding = espalier_campaign::reduce(&mut start(scope, &request.engine)?, &request.source.script())?;
+    Ok(Reduced { source: finding.reproducer.to_string(), signature: finding.signature })
+}
+
+fn start(scope: &Scope, choice: &EngineChoice) -> Result<Executor> {
+    engines::executor(&choice.resolve(&scope.open()?, scope)?, &Config::default())
+}

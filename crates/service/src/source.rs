@@ -1,0 +1,60 @@
+//! The one place where JavaScript files are read.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use espalier_ast::{MAX_SOURCE_BYTES, SourceType, Tree};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// A program that a user supplies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20)]
+    TooLarge,
+    #[error("line {line} is not UTF-8; save the file in that encoding")]
+    NotUtf8 { line: usize },
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        match read(path) {
+            Ok(text) => Ok(Self { name, text }),
+            Err(cause) => Err(Error::Read { name, cause }),
+        }
+    }
+
+    pub(crate) fn parse(&self, source_type: Option<SourceType>) -> Result<Tree> {
+        espalier_ast::parse(&self.text, source_type).map_err(|cause| Error::Syntax { name: self.name.clone(), cause })
+    }
+
+    /// The text as an engine should get it. Not every engine knows hashbangs, so one becomes a comment.
+    pub(crate) fn script(&self) -> String {
+        self.text.strip_prefix("#!").map_or_else(|| self.text.clone(), |rest| format!("//{rest}"))
+    }
+}
+
+/// The text, without a byte-order mark.
+pub(crate) fn read(path: &Path) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let text = str::from_utf8(&bytes).map_err(|error| ReadError::NotUtf8 {
+        line: bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count(),
+    })?;
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
+}
