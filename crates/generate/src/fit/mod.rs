@@ -7,8 +7,7 @@ mod measure;
 
 use std::collections::BTreeMap;
 
-use espalier_ast::schema::FieldSpec;
-use espalier_ast::schema::MAX_FIELDS;
+use espalier_ast::schema::{FieldSpec, MAX_FIELDS};
 use espalier_ast::{Field, Flag, Kind, NodeId, Tree};
 use toml::{Table, Value};
 
@@ -19,12 +18,14 @@ use crate::config::{Config, ProgramSettings};
 
 /// However large the samples are, programs stay quick to run.
 const MAX_SIZE: usize = 5000;
+/// About as many nodes as the generator gives one top-level statement.
+const STATEMENT_SIZE: usize = 100;
 
 /// A configuration that generates programs shaped like the samples. Kinds that they lack keep their settings, but no
 /// table leads to them.
 pub fn fit(samples: &[Tree]) -> Config {
     let mut census = Census::default();
-    samples.iter().for_each(|tree| census.add(tree, Tree::ROOT, 0));
+    samples.iter().for_each(|tree| census.add_sample(tree));
     let default = ProgramSettings::default();
     let largest = samples.iter().map(|tree| tree.size(Tree::ROOT)).max().unwrap_or(0);
     let program = table([
@@ -61,6 +62,22 @@ struct FieldCounts {
 type Tally = BTreeMap<&'static str, usize>;
 
 impl Census {
+    /// Many samples are one large statement, such as a function that is called at once. The tables seldom lead into
+    /// it, and a generated statement is smaller, so top-level blocks stand in for its bulk.
+    fn add_sample(&mut self, tree: &Tree) {
+        self.add(tree, Tree::ROOT, 0);
+        let has_blocks = |id: &NodeId| tree.any(*id, &mut |id| tree.kind(id) == Kind::BlockStatement);
+        let wrappers = tree.list(Tree::ROOT, Field::Body).filter(has_blocks);
+        let blocks: usize = wrappers.map(|id| tree.size(id) / STATEMENT_SIZE).sum();
+        let slot = Kind::Program.slot(Field::Body).expect("a program has a body");
+        let FieldCounts { children, lengths } = &mut self.kinds.entry(Kind::Program).or_default().fields[slot];
+        if blocks > 0 {
+            *children.entry(Kind::BlockStatement.name()).or_default() += blocks;
+        }
+        let length = lengths.last_mut().expect("the sample was just counted");
+        *length = ((*length + blocks) * MAX_SIZE).div_ceil(tree.size(Tree::ROOT).max(MAX_SIZE));
+    }
+
     fn add(&mut self, tree: &Tree, id: NodeId, depth: usize) {
         self.depth = self.depth.max(depth);
         self.kinds.entry(tree.kind(id)).or_default().add(tree, id);
