@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use espalier_generate::Program;
+use espalier_generate::{Observations, Program};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
@@ -42,6 +42,8 @@ struct Slot {
     priority: Priority,
     measurement: Option<Measurement>,
     offspring: Offspring,
+    /// They outlive the cached tree, since the same text always parses to the same nodes.
+    observations: Option<Arc<Observations>>,
     minimisable: bool,
     parses: bool,
 }
@@ -52,6 +54,8 @@ pub struct Parent {
     pub cost: Duration,
     /// None where it has to be parsed first.
     pub program: Option<Arc<Program>>,
+    /// None where it has to be observed first.
+    pub observations: Option<Arc<Observations>>,
     /// Other samples to take code from.
     pub donors: Vec<Arc<Program>>,
 }
@@ -96,7 +100,15 @@ impl Corpus {
         let minimisable = matches!(sample.origin, Origin::Generated | Origin::Mutated);
         self.positions.insert(sample.id, self.slots.len());
         let offspring = Offspring::default();
-        self.slots.push(Slot { sample, priority, measurement, offspring, minimisable, parses: true });
+        self.slots.push(Slot {
+            sample,
+            priority,
+            measurement,
+            offspring,
+            observations: None,
+            minimisable,
+            parses: true,
+        });
         self.reweigh(self.slots.len() - 1);
     }
 
@@ -149,7 +161,7 @@ impl Corpus {
         let slot = &mut self.slots[position];
         let entry = Entry { sample: smaller, priority: slot.priority, measurement: Some(measurement) };
         self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: Some(old) });
-        (slot.sample, slot.measurement) = (Arc::new(entry.sample), entry.measurement);
+        (slot.sample, slot.measurement, slot.observations) = (Arc::new(entry.sample), entry.measurement, None);
         self.reweigh(position);
     }
 
@@ -172,17 +184,21 @@ impl Corpus {
             sample: slot.sample.clone(),
             cost: slot.measurement.as_ref()?.cost,
             program: self.programs.get(slot.sample.id),
+            observations: slot.observations.clone(),
             donors: (0..BATCH).filter_map(|_| self.draw_donor(&slot.sample, rng)).collect(),
         })
     }
 
     /// Notes what came of parsing a parent.
     pub fn set_program(&mut self, sample: Id, program: Option<Arc<Program>>) {
-        match program {
-            Some(program) if self.positions.contains_key(&sample) => self.programs.insert(sample, program),
-            Some(_) => {}
-            None => self.update(sample, |slot| slot.parses = false),
+        let Some(program) = program else { return self.update(sample, |slot| slot.parses = false) };
+        let Some(&position) = self.positions.get(&sample) else { return };
+        let slot = &mut self.slots[position];
+        // The engine's size bounds the number of samples that gained edges. Nothing bounds the others.
+        if slot.measurement.as_ref().is_some_and(|measurement| !measurement.gained.is_empty()) {
+            slot.observations.get_or_insert_with(|| Arc::new(program.observations.clone()));
         }
+        self.programs.insert(sample, program);
     }
 
     pub fn record_offspring(&mut self, sample: Id, offspring: Offspring) {

@@ -56,6 +56,10 @@ impl Job<'_> {
 
     /// The edges of this run do not count, as they may be the instrumentation's.
     fn observe(&mut self, parent: &Parent, mut program: Program) -> Result<Program, Halt> {
+        if let Some(observations) = &parent.observations {
+            program.observations = Observations::clone(observations);
+            return Ok(program);
+        }
         let source = instrument(&program.tree, &self.shared.engine.profile().print);
         let script = script(parent.sample.prelude.as_deref(), &source);
         self.restore_flags();
