@@ -24,7 +24,8 @@ pub struct Global {
     #[arg(long, global = true, value_name = "DIR", default_value = ".espalier")]
     pub workspace: PathBuf,
     /// The campaign within the workspace
-    #[arg(long, global = true, value_name = "NAME", default_value = "default", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, global = true, value_name = "NAME", default_value = "default")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub campaign: String,
     /// Write one JSON value to standard output
     #[arg(long, global = true)]

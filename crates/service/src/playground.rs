@@ -45,7 +45,7 @@ pub struct Reduced {
 /// The engine gets the program as it is written, even if Espalier could not parse it.
 pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
     let mut executor = start(scope, &request.engine)?;
-    let (script, flags) = (request.source.script(), executor.flags().to_vec());
+    let (script, flags) = (request.source.without_hashbang().text, executor.flags().to_vec());
     let execution = executor.run(&script, request.timeout)?;
     Ok(Ran {
         outcome: Ending::from(&execution.outcome),
@@ -60,7 +60,8 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
 /// The smallest program with the same finding.
 pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
     request.source.parse(None)?;
-    let finding = espalier_campaign::reduce(&mut start(scope, &request.engine)?, &request.source.script())?;
+    let finding =
+        espalier_campaign::reduce(&mut start(scope, &request.engine)?, &request.source.without_hashbang().text)?;
     Ok(Reduced { source: finding.reproducer.to_string(), signature: finding.signature })
 }
 

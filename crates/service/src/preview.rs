@@ -31,7 +31,8 @@ pub struct Previewed {
 }
 
 pub fn preview(scope: &Scope, request: &PreviewRequest) -> Result<Vec<Previewed>> {
-    let mut parent = request.sample.as_ref().map(|sample| sample.parse(None).map(Program::new)).transpose()?;
+    let sample = request.sample.as_ref().map(Source::without_hashbang);
+    let mut parent = sample.map(|sample| sample.parse(None).map(Program::new)).transpose()?;
     let (store, config) = (scope.create()?, Config::default());
     let engine = request.engine.resolve(&store, scope)?;
     let description = engines::describe(&store, &engine, || {})?;

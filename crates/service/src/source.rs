@@ -40,9 +40,10 @@ impl Source {
         espalier_ast::parse(&self.text, source_type).map_err(|cause| Error::Syntax { name: self.name.clone(), cause })
     }
 
-    /// The text as an engine should get it. Not every engine knows hashbangs, so one becomes a comment.
-    pub(crate) fn script(&self) -> String {
-        self.text.strip_prefix("#!").map_or_else(|| self.text.clone(), |rest| format!("//{rest}"))
+    /// Turns a hashbang into a comment. Not every engine knows them, and no code can go before one.
+    pub(crate) fn without_hashbang(&self) -> Self {
+        let text = self.text.strip_prefix("#!").map_or_else(|| self.text.clone(), |rest| format!("//{rest}"));
+        Self { name: self.name.clone(), text }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Samples, their shared preludes and their measurements.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry::Vacant;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -58,9 +59,9 @@ impl Campaign<'_> {
         let mut preludes = HashMap::<PreludeHash, Option<Arc<str>>>::new();
         let attach = |(mut stored, hash): (StoredSample, Option<PreludeHash>)| {
             if let Some(hash) = hash {
-                if !preludes.contains_key(&hash) {
+                if let Vacant(unread) = preludes.entry(hash) {
                     let sql = "SELECT source FROM preludes WHERE hash = ?";
-                    preludes.insert(hash, self.store.query(sql, [hash], |row| row.get(0))?.pop());
+                    unread.insert(self.store.query(sql, [hash], |row| row.get(0))?.pop());
                 }
                 stored.entry.sample.prelude = preludes[&hash].clone();
             }

@@ -10,6 +10,7 @@ use super::chart::chart;
 use super::format::{clock, count, number, percent};
 use super::output::note;
 
+const FIRST_PLAIN_LINE: Duration = Duration::from_secs(1);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(5);
 /// The speed is the mean over this long.
 const SPEED_WINDOW: Duration = Duration::from_secs(3);
@@ -34,7 +35,8 @@ pub struct Live {
 impl Live {
     pub fn new() -> Self {
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        Self { terminal: Some(Term::stderr()).filter(|term| term.is_term() && !is_dumb), ..Self::default() }
+        let terminal = Some(Term::stderr()).filter(|term| term.is_term() && !is_dumb);
+        Self { terminal, next_line: FIRST_PLAIN_LINE, ..Self::default() }
     }
 
     pub fn update(&mut self, update: Update) {

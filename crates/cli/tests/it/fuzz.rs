@@ -78,8 +78,12 @@ fn a_crashing_import_is_kept_whole_and_its_finding_is_reduced() {
     let source = format!("var kept = [1, 2].concat(3);\nif (kept.length) {{ {SELF_TEST} }}\nkept.sort();");
     let project = Project::with(&[("crash.js", &source)]);
     project.json("corpus import crash.js");
-    project.json("fuzz --jobs 1 --seed 1 --executions 1500");
-    let finding = &project.list("findings list")[0];
+    // Triage has only a share of the time, and carries on where the last run left it.
+    let after_a_run = |_| {
+        project.json("fuzz --jobs 1 --executions 500");
+        project.list("findings list").swap_remove(0)
+    };
+    let finding = (0..20).map(after_a_run).find(|finding| finding["triaged"] == true).unwrap();
     assert_eq!((&finding["kind"], &finding["known"]), (&"crash".into(), &true.into()));
     assert_eq!(finding["reproducer"].as_str().unwrap().lines().count(), 1, "{finding}");
     assert!(project.exported().contains(&project.text("print crash.js")));

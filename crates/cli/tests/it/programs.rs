@@ -100,5 +100,7 @@ fn a_preview_follows_its_seed_and_leaves_the_campaign_alone() {
         assert_eq!(programs[3..], preview(2, &programs[3]["seed"].to_string()));
         assert!(sample.is_empty() || programs.iter().all(|program| program["mutations"][0].is_object()));
     }
+    project.write("saved.js", format!("\u{feff}#!/bin/js\r\n{}", project.text("print a.js")));
+    assert_eq!(project.text("preview --seed 1 --sample saved.js"), project.text("preview --seed 1 --sample a.js"));
     assert!(project.list("corpus list").is_empty());
 }
