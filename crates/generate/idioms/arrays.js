@@ -5,7 +5,7 @@ holey: $gives("Array", new Array($int(1, 40)));
 long: $gives("Array", Array.from({ length: $int(8, 70) }, (unused, i) => $oneOf(i, -i, i % 3, (i * 7919) % 31, i / 4, "" + i)));
 nested: $gives("Array", [[$any, [$any]], , [], $Array]);
 withAccessor: $gives("Array", Object.defineProperty([$any, $any, $any], $int(0, 3), { get: function () { $statements; return $any; }, set: function (value) {}, configurable: true }));
-arrayLike: { $weight(2); $gives("object", Object.assign($wanted, { length: $int(0, 5), 0: $any, 2: $any })); }
+arrayLike: { $weight(3); $gives("Object", { length: $int(0, 5), 0: $any, 2: $any }); }
 argumentsObject: $gives("Object", (function (first, second) { $maybe: $statements; return arguments; })($any, $any, $any));
 
 locked: { $weight(3); $breaks("Array", Object[$oneOf("freeze", "seal", "preventExtensions")]([$any, $any, $any])); }

@@ -3,7 +3,6 @@
 filled: { $weight(3); $gives("TypedArray", $constructorOf("TypedArray").from({ length: $int(4, 24) }, (unused, i) => "" + ((i * 37) % 11))); }
 ofSharedMemory: $gives("TypedArray", new ($oneOf(Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array))(new SharedArrayBuffer(64)));
 resizable: { $weight(2); $gives("ArrayBuffer", new ArrayBuffer(32, { maxByteLength: $int(32, 128) })); }
-growable: $gives("SharedArrayBuffer", new SharedArrayBuffer(32, { maxByteLength: $int(32, 128) }));
 
 detachedView: { $weight(3); $breaks("TypedArray", ((view) => (view.buffer.transfer(), view))(new ($constructorOf("TypedArray"))(8))); }
 viewOutOfBounds: {
@@ -16,12 +15,21 @@ detachedDataView: $breaks("DataView", ((view) => (view.buffer.transfer(), view))
 
 resizedUnderView: {
   $weight(6);
-  const buffer = $oneOf(new ArrayBuffer(64, { maxByteLength: 128 }), new ArrayBuffer(64, { maxByteLength: 128 }), new SharedArrayBuffer(64, { maxByteLength: 128 }));
+  const buffer = new ArrayBuffer(64, { maxByteLength: 128 });
   const view = new ($oneOf($constructorOf("TypedArray"), $constructorOf("TypedArray"), DataView))(buffer, $oneOf(0, 8, 32), $oneOf(undefined, undefined, 4));
-  try { $oneOf: { buffer.resize($int(0, 128)); buffer.resize($int(0, 16)); buffer.grow($int(64, 128)); buffer.transfer(); } } catch (error) {}
+  try { $oneOf: { buffer.resize($int(0, 128)); buffer.resize($int(0, 16)); buffer.transfer(); } } catch (error) {}
   try { $use(view); } catch (error) {}
   try { $use(view); } catch (error) {}
   try { $use(buffer); } catch (error) {}
+}
+
+grownUnderView: {
+  try {
+    const buffer = new SharedArrayBuffer(32, { maxByteLength: 128 });
+    const view = new ($constructorOf("TypedArray"))(buffer, $oneOf(0, 8));
+    buffer.grow($int(32, 128));
+    $use(view);
+  } catch (error) {}
 }
 
 // The value is converted in the middle of the operation, after the first check of the bounds.

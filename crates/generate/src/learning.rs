@@ -12,7 +12,7 @@ const PRIOR_FINDS: f32 = 2.0;
 /// Old evidence is halved whenever a record has this many uses.
 const MEMORY: f32 = 1500.0;
 /// Nothing is starved: what fails or finds nothing now may matter later.
-const LEAST_APPEAL: f32 = 0.02;
+const LEAST_APPEAL: f32 = 0.01;
 const MOST_PROMISE: f32 = 3.0;
 
 /// How a run went.
@@ -51,10 +51,11 @@ impl Record {
 
     fn appeal(&self, all: &Record) -> f32 {
         let blended = |own: f32, total: f32| (own + PRIOR_USES * total / all.uses) / (self.uses + PRIOR_USES);
-        let extra_throws = (blended(self.throws, all.throws) - all.throws / all.uses).max(0.0);
+        let noise = 0.4 / (self.uses + PRIOR_USES).sqrt();
+        let extra_throws = (blended(self.throws, all.throws) - all.throws / all.uses - noise).max(0.0);
         let extra_cost = (blended(self.seconds, all.seconds) * all.uses / all.seconds - 1.2).max(0.0);
         let promise = (self.finds + PRIOR_FINDS) / (self.uses * all.finds / all.uses + PRIOR_FINDS);
-        let burden = 1.0 + 60.0 * extra_throws * extra_throws + 4.0 * extra_cost;
+        let burden = 1.0 + 40.0 * extra_throws + 4.0 * extra_cost;
         (promise.clamp(0.4, MOST_PROMISE) / MOST_PROMISE / burden).max(LEAST_APPEAL)
     }
 }

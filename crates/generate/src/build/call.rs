@@ -7,7 +7,7 @@ use espalier_ast::{Field, KindSet, Name, NodeId, Place};
 use super::Builder;
 use super::choose::Fit;
 use crate::description::Usage;
-use crate::knowledge::{BuiltinId, Callee, Form, Key, Owner, PropertyId, Type, Want};
+use crate::knowledge::{BuiltinId, Callee, Form, Key, Owner, PropertyId, Type, Variable, Want};
 use crate::model::Feature;
 use crate::names::name;
 use crate::weights::draw;
@@ -85,7 +85,9 @@ impl Builder<'_> {
             Want::Constructor => Type::ANY,
             _ => want.usual_type(),
         };
-        let methods = receiver.map(|variable| catalog.methods(variable.value.of, form.usage));
+        // `call` and its kin would pass a function arguments that it was not written for.
+        let suits = |variable: &Variable| variable.value.of != Type::FUNCTION || self.scope.frame.guarded || self.scope.satisfies(&self.tree, variable.value, Want::FUNCTION);
+        let methods = receiver.filter(suits).map(|variable| catalog.methods(variable.value.of, form.usage));
         let methods = methods.filter(|pool| !form.global && pool.total() > 0.0);
         let passed = match want {
             // An object with few methods of its own is more often an argument.

@@ -128,7 +128,7 @@ impl Builder<'_> {
                 Fit::only(PRODUCING.with(&[ArrayExpression, FunctionExpression, RegExpLiteral, ClassExpression]))
                     .favour(&[ObjectExpression])
             }
-            Want::Type(_) => Fit::only(PRODUCING).favour(&[NewExpression, CallExpression]),
+            Want::Type(_) => producing.favour(&[NewExpression]),
             Want::Numeric => Fit::only(OPERATORS.with(&[BooleanLiteral, NullLiteral]))
                 .favour(&[NumericLiteral])
                 .rarely(&[StringLiteral]),

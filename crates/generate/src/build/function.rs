@@ -145,7 +145,8 @@ impl Builder<'_> {
             this.scope.frame.context.can_return = !is_constructor;
             this.statements(count, &mut statements);
             if returns && this.table().allows_count(statements.len() + 1) {
-                statements.extend(this.return_statement().and_then(|statement| this.admit(statement)));
+                let last = this.return_statement().and_then(|statement| this.admit(statement));
+                statements.extend(if must_return && !this.table().exact { Some(last?) } else { last });
             }
             this.tree.set_list(body, Field::Body, statements);
             Some(body)

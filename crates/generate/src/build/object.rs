@@ -26,11 +26,13 @@ impl Builder<'_> {
             _ => self.rng.choice([Want::Integer(-3, 40), Want::NUMBER, Want::STRING, Want::Any, Want::Any])?,
         };
         let allows_holes = element.usual_type() != crate::knowledge::Type::BIGINT && !element.usual_type().is_object();
+        // Many built-ins refuse an empty list.
+        let fewest = usize::from(!want.takes_anything());
         let elements = self.within(node, Field::Elements, |this| {
             let element = |this: &mut Self| {
                 if allows_holes && this.draw_absence() { Some(None) } else { this.expression(element).map(Some) }
             };
-            (0..this.draw_count()).filter_map(|_| element(this)).collect::<Vec<_>>()
+            (0..this.draw_count().max(if this.table().exact_count { 0 } else { fewest })).filter_map(|_| element(this)).collect::<Vec<_>>()
         });
         self.tree.set_list(node, Field::Elements, elements);
         Some(node)

@@ -48,9 +48,11 @@ impl Builder<'_> {
         match kind {
             AssignmentPattern => {
                 let left = self.put(node, Field::Left, |this| match of {
-                    Type::ANY => this.choose(Fit::ANY.favour(&[ObjectPattern, ArrayPattern]), |this, kind| {
-                        this.pattern_of(kind, role, of)
-                    }),
+                    Type::ANY => {
+                        // The default does not help where there is a value and it cannot be iterated.
+                        let fit = Fit::only(this.destructuring(Type::OBJECT)).favour(&[ObjectPattern]).rarely(&[ArrayPattern]);
+                        this.choose(fit, |this, kind| this.pattern_of(kind, role, of))
+                    }
                     _ => this.pattern_for(role, of),
                 })?;
                 self.fill(node, Field::Right, self.scope.pattern_want(&self.tree, left))?;

@@ -82,7 +82,7 @@ pub struct ProgramSettings {
 
 impl Default for ProgramSettings {
     fn default() -> Self {
-        Self { size: 1200, depth: 14, idiom_share: 0.12, risk: 0.0005, caught_risk: 0.2 }
+        Self { size: 1200, depth: 14, idiom_share: 0.12, risk: 0.0001, caught_risk: 0.2 }
     }
 }
 

@@ -81,8 +81,8 @@ impl StandsFor {
         match (self, want) {
             (_, Any) if breaks => true,
             (Self::Convertible, _) => {
-                matches!(want, Numeric | Integer(..) | Textual | Text(_) | Key)
-                    || breaks && matches!(want, Word(_) | Want::BIGINT | Want::NUMBER | Want::STRING)
+                matches!(want, Numeric | Integer(..) | Textual | Key)
+                    || breaks && matches!(want, Text(_) | Word(_) | Want::BIGINT | Want::NUMBER | Want::STRING)
             }
             (Self::Object, Type(of)) => of == crate::knowledge::Type::OBJECT || breaks && of.is_object(),
             (Self::Object, _) => {

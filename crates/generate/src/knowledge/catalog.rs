@@ -12,6 +12,8 @@ use crate::description::{self, EngineDescription, Holder, Returns, Usage};
 const INHERITED: f32 = 0.7;
 /// The same for `Object.prototype`, which says little about any one class.
 const INHERITED_FROM_OBJECT: f32 = 0.1;
+/// A method that makes one value of a type from another is a roundabout way to get one.
+const DERIVED: f32 = 0.03;
 /// Constants are many and do nothing.
 const CONSTANT: f32 = 0.3;
 
@@ -149,8 +151,10 @@ impl Catalog {
             methods: pools,
             types,
         };
+        let mut entries = FxHashMap::<_, f32>::default();
+        description.builtins.iter().for_each(|builtin| *entries.entry((&builtin.name, builtin.usage as u8)).or_default() += 1.0);
         for builtin in &description.builtins {
-            catalog.add(builtin, factors.of(&builtin.name));
+            catalog.add(builtin, factors.of(&builtin.name), entries[&(&builtin.name, builtin.usage as u8)]);
         }
         for native in &description.natives {
             let parameters = catalog.wants.add_all(&native.parameters, &catalog.types);
@@ -204,7 +208,8 @@ impl Catalog {
         &self.methods[of.index()][Form { usage, global: false }.index()]
     }
 
-    fn add(&mut self, described: &description::Builtin, factor: f32) {
+    /// `namesakes` is how many entries the built-in has, as for each kind of typed array.
+    fn add(&mut self, described: &description::Builtin, factor: f32, namesakes: f32) {
         let (owner, generic) = match &described.holder {
             Holder::Instance { of, generic } => (Owner::Instance(self.types.named(of)), *generic),
             Holder::Path(names) => {
@@ -237,9 +242,10 @@ impl Catalog {
             (Result::Type(gives), _) | (Result::Receiver, Owner::Instance(gives)) if succeeds => gives,
             _ => Type::ANY,
         };
-        self.producers[Type::ANY.index()][form].add(id, weight);
+        self.producers[Type::ANY.index()][form].add(id, weight / namesakes.sqrt());
         for ancestor in self.types.lineage(gives).filter(|ancestor| *ancestor != Type::ANY) {
-            self.producers[ancestor.index()][form].add(id, weight);
+            let is_derived = matches!(owner, Owner::Instance(receiver) if receiver.is_object() && self.types.is(receiver, ancestor));
+            self.producers[ancestor.index()][form].add(id, weight * if is_derived { DERIVED } else { 1.0 });
         }
         let Owner::Instance(receiver) = owner else { return };
         for heir in self.types.all() {
