@@ -20,7 +20,7 @@ pub mod text;
 pub mod weights;
 
 pub use config::{Config, ConfigError, Plan};
-pub use generator::{Generator, Program, Variant};
+pub use generator::{Generator, Program, SwitchedOff, Variant};
 pub use learning::Feedback;
 pub use model::Model;
 pub use mutate::{Mutation, Mutator};

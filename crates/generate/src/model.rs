@@ -2,17 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use espalier_ast::Kind;
+
+use crate::config::{Nodes, overlaid};
 use crate::description::{EngineDescription, Key, Member, Shape};
 use crate::idiom::Idioms;
 use crate::knowledge::{BuiltinId, Catalog, Span, Want};
+use crate::steering::{Tables, check_feasibility};
 use crate::text::RegExpPart;
 use crate::weights::Weights;
 use crate::{Config, ConfigError, Mutator};
+
+const MODULES: &str = "Program.sourceType.module";
 
 /// Shared by the generators of all jobs.
 #[derive(Debug)]
 pub struct Model {
     pub(crate) config: Config,
+    pub(crate) tables: Tables,
     pub(crate) catalog: Catalog,
     pub(crate) idioms: Idioms,
     pub(crate) regexp: Weights<RegExpPart>,
@@ -32,7 +39,9 @@ pub(crate) enum Feature {
 }
 
 impl Model {
+    /// Refuses a configuration that cannot be satisfied.
     pub fn new(config: &Config, engine: &EngineDescription) -> Result<Self, ConfigError> {
+        check_nodes(config, engine)?;
         let mut catalog = Catalog::new(engine, &config.builtins);
         let mut regexp = config.regexp.clone();
         let parts =
@@ -40,6 +49,7 @@ impl Model {
         parts.for_each(|part| regexp.set(part, 0.0));
         Ok(Self {
             config: config.clone(),
+            tables: Tables::new(config.nodes.clone(), &engine.unsupported_syntax),
             idioms: Idioms::load(&config.idiom_files, &config.idioms, &catalog.types)?,
             regexp,
             unsupported_syntax: engine.unsupported_syntax.clone(),
@@ -61,6 +71,23 @@ impl Model {
     pub(crate) fn feature_count(&self) -> usize {
         self.feature(Feature::Builtin(self.catalog.builtins.len() as BuiltinId))
     }
+}
+
+fn check_nodes(config: &Config, engine: &EngineDescription) -> Result<(), ConfigError> {
+    let tables = |settings: Nodes| Tables::new(settings, &BTreeSet::new());
+    let whole = tables(config.nodes.clone());
+    if whole.node(Kind::Program).allows_choice("module") && engine.unsupported_syntax.contains(MODULES) {
+        return Err(ConfigError::new("sourceType", "this engine cannot run modules"));
+    }
+    check_feasibility(config, "", &config.nodes, &whole)?;
+    config.rules.iter().enumerate().try_for_each(|(index, rule)| {
+        check_feasibility(
+            config,
+            &format!("rule[{index}]."),
+            &rule.nodes,
+            &tables(overlaid(&config.nodes, &rule.nodes)),
+        )
+    })
 }
 
 fn disposable() -> Shape {

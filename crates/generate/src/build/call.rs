@@ -65,7 +65,9 @@ impl Builder<'_> {
                 (!is_fixed || this.tree.kind(argument) != SpreadElement).then_some(argument)
             }
         });
-        self.match_subject(node);
+        if !matches!(self.scope.argument_want(&self.tree, callee, 0), Want::Text(_)) {
+            self.match_subject(node);
+        }
         (built >= least.min(count) || !is_fixed && self.table_of(node).field(Field::Arguments).exact_count)
             .then_some(node)
     }
@@ -86,7 +88,11 @@ impl Builder<'_> {
             _ => want.usual_type(),
         };
         // `call` and its kin would pass a function arguments that it was not written for.
-        let suits = |variable: &Variable| variable.value.of != Type::FUNCTION || self.scope.frame.guarded || self.scope.satisfies(&self.tree, variable.value, Want::FUNCTION);
+        let suits = |variable: &Variable| {
+            variable.value.of != Type::FUNCTION
+                || self.scope.frame.guarded
+                || self.scope.satisfies(&self.tree, variable.value, Want::FUNCTION)
+        };
         let methods = receiver.filter(suits).map(|variable| catalog.methods(variable.value.of, form.usage));
         let methods = methods.filter(|pool| !form.global && pool.total() > 0.0);
         let passed = match want {

@@ -10,6 +10,8 @@ const RARE: f32 = 0.03;
 /// The factor on kinds with children, at each depth of expression or statement.
 const DAMPING: [f32; 6] = [1.0, 0.45, 0.25, 0.12, 0.06, 0.03];
 const CROWDED: f32 = 0.002;
+/// A kind with a huge weight must yield too, or nothing would ever be finished.
+const HEAVIEST_WHEN_CROWDED: f32 = 20.0;
 /// How far past the configured depth a node may need to go to be finished.
 const OVERRUN: usize = 12;
 
@@ -74,19 +76,21 @@ impl Builder<'_> {
         let exact = self.table().exact;
         let fit = if exact { Fit::ANY } else { fit };
         let mut open = self.table().allowed.intersection(fit.kinds()).minus(self.scope.forbidden_kinds());
-        let damping = self.damping(exact);
-        let factor = |kind: Kind| match () {
-            () if fit.rare.contains(kind) => RARE * damping,
-            () if fit.favoured.contains(kind) => FAVOURED,
-            () if SMALL.contains(kind) => 1.0,
-            () => damping,
+        let (is_crowded, raised) = (self.is_crowded(), self.steering.tables(self.tables).raised);
+        let damping = if exact { 1.0 } else { self.damping() };
+        let weigh = |kind: Kind, weight: f32| match () {
+            () if fit.favoured.contains(kind) => weight * FAVOURED,
+            () if fit.rare.contains(kind) && !raised.contains(kind) => weight * RARE * damping,
+            () if SMALL.contains(kind) => weight,
+            () if is_crowded => weight.min(HEAVIEST_WHEN_CROWDED) * CROWDED,
+            () => weight * damping,
         };
         let (parent, field) = self.slot();
         let (hoisted, used) = (self.hoisted.len(), self.used.len());
         loop {
             self.fuel = self.fuel.checked_sub(1)?;
             let weights = &self.steering.tables(self.tables).node(parent).field(field).weights;
-            let kind = draw(&mut self.rng, open.iter().map(|kind| (kind, weights[kind as usize] * factor(kind))))?;
+            let kind = draw(&mut self.rng, open.iter().map(|kind| (kind, weigh(kind, weights[kind as usize]))))?;
             if let Some(node) = build(self, kind).and_then(|node| self.admit(node)) {
                 return Some(node);
             }
@@ -96,17 +100,13 @@ impl Builder<'_> {
         }
     }
 
-    fn damping(&self, exact: bool) -> f32 {
+    fn damping(&self) -> f32 {
         let frame = &self.scope.frame;
         let level = if self.table().allowed.contains(Kind::ExpressionStatement) {
             frame.nesting
         } else {
             frame.depth / 2 + frame.depth.min(1)
         };
-        match () {
-            () if self.is_crowded() => CROWDED,
-            () if exact => 1.0,
-            () => DAMPING[level.min(DAMPING.len() - 1)],
-        }
+        DAMPING[level.min(DAMPING.len() - 1)]
     }
 }

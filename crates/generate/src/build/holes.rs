@@ -1,11 +1,11 @@
 //! Picks idioms and fills their holes.
 
 use espalier_ast::string::escape;
-use espalier_ast::{Field, Kind, KindSet, NodeId, Role, print_node};
+use espalier_ast::{Field, Kind, KindSet, NodeId, Role, Tree, print_node};
 
 use super::{Builder, Graft};
 use crate::description::Usage;
-use crate::idiom::{Body, Hole, Idiom};
+use crate::idiom::{Body, Hole, Idiom, StandsFor};
 use crate::knowledge::{Callee, Form, Want};
 use crate::model::Feature;
 use crate::weights::draw;
@@ -20,7 +20,19 @@ impl<'a> Builder<'a> {
         built.or_else(|| self.used.pop().and(None)).and(Some(idiom))
     }
 
-    pub fn statement_idiom(&mut self, idiom: &Idiom, list: &mut Vec<NodeId>) -> Option<()> {
+    /// Whether an idiom can be built in an empty program.
+    pub fn try_idiom(&mut self, idiom: &Idiom) -> bool {
+        self.allow(ROOM);
+        self.within(Tree::ROOT, Field::Body, |this| match idiom.body {
+            Body::Statements(_) => this.statement_idiom(idiom, &mut Vec::new()).is_some(),
+            Body::Value { .. } => {
+                let holder = this.tree.add(Kind::VariableDeclarator);
+                this.within(holder, Field::Init, |this| this.value_idiom(idiom, Want::Any)).is_some()
+            }
+        })
+    }
+
+    fn statement_idiom(&mut self, idiom: &Idiom, list: &mut Vec<NodeId>) -> Option<()> {
         let Body::Statements(statements) = &idiom.body else { return None };
         self.roomy_until.0 = self.roomy_until.0.max(self.tree.capacity() + 3 * ROOM);
         self.graft_statements(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], Want::Any), statements, list)
@@ -35,12 +47,16 @@ impl<'a> Builder<'a> {
         self.value_idiom(idiom, want)
     }
 
-    pub fn value_idiom(&mut self, idiom: &Idiom, want: Want) -> Option<NodeId> {
+    fn value_idiom(&mut self, idiom: &Idiom, want: Want) -> Option<NodeId> {
         let Body::Value { expression, stands_for, .. } = idiom.body else { return None };
         if self.path.len() > self.roomy_until.1 {
             return None;
         }
-        let wanted = if want.takes_anything() { stands_for.usual_want() } else { want };
+        let wanted = match (want, stands_for) {
+            (Want::Iterable(element), StandsFor::Object) => Want::List(element),
+            _ if want.takes_anything() => stands_for.usual_want(),
+            _ => want,
+        };
         self.graft_expression(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], wanted), expression)
     }
 

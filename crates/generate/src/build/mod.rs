@@ -26,6 +26,7 @@ use fastrand::Rng;
 pub use graft::Graft;
 pub use operator::compares;
 
+use crate::config::PlanRule;
 use crate::knowledge::{Catalog, Scope, Variable};
 use crate::learning::{Learning, Use};
 use crate::model::Model;
@@ -53,6 +54,7 @@ pub struct Builder<'a> {
     /// Declarations that must come before the statement that is being built.
     hoisted: Vec<NodeId>,
     fuel: u32,
+    salt: u64,
     /// Past this capacity of the tree, or this length of the path, only what is needed is built.
     roomy_until: (usize, usize),
 }
@@ -79,6 +81,7 @@ impl<'a> Builder<'a> {
             namer,
             hoisted: Vec::new(),
             fuel: FUEL,
+            salt: seed.rotate_left(32),
             roomy_until: (0, 0),
         }
     }
@@ -99,6 +102,15 @@ impl<'a> Builder<'a> {
         let built = build(self);
         self.scope.leave(mark);
         self.path.pop();
+        self.tables = outer;
+        built
+    }
+
+    /// Builds with the settings of a plan's rules in force.
+    pub fn under<T>(&mut self, rules: &[&PlanRule], build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.tables;
+        self.tables = rules.iter().fold(outer, |tables, rule| self.steering.overlay(tables, &rule.nodes));
+        let built = build(self);
         self.tables = outer;
         built
     }
@@ -137,9 +149,11 @@ impl<'a> Builder<'a> {
     pub fn admit(&mut self, node: NodeId) -> Option<NodeId> {
         let tables = self.tables_of(node);
         let (tables, kind, (parent, field)) = (self.steering.tables(tables), self.tree.kind(node), self.slot());
-        let admitted =
-            tables.node(parent).field(field).allowed.contains(kind) && tables.node(kind).admits(&self.tree, node);
-        admitted.then_some(node)
+        // A node may come to the gate twice, and must meet the same luck.
+        let luck = Rng::with_seed(self.salt ^ node.index() as u64).f32();
+        let (place, own) = (tables.node(parent).field(field), tables.node(kind));
+        let is_allowed = place.allowed.contains(kind) && own.admits(&self.tree, node);
+        (is_allowed && !place.vetoes(Some(kind), luck) && !own.vetoes(&self.tree, node, luck)).then_some(node)
     }
 
     /// Whether an existing node's own properties are allowed, whatever is said of its kind.

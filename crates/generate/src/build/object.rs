@@ -32,7 +32,9 @@ impl Builder<'_> {
             let element = |this: &mut Self| {
                 if allows_holes && this.draw_absence() { Some(None) } else { this.expression(element).map(Some) }
             };
-            (0..this.draw_count().max(if this.table().exact_count { 0 } else { fewest })).filter_map(|_| element(this)).collect::<Vec<_>>()
+            (0..this.draw_count().max(if this.table().exact_count { 0 } else { fewest }))
+                .filter_map(|_| element(this))
+                .collect::<Vec<_>>()
         });
         self.tree.set_list(node, Field::Elements, elements);
         Some(node)

@@ -50,7 +50,9 @@ impl Builder<'_> {
                 let left = self.put(node, Field::Left, |this| match of {
                     Type::ANY => {
                         // The default does not help where there is a value and it cannot be iterated.
-                        let fit = Fit::only(this.destructuring(Type::OBJECT)).favour(&[ObjectPattern]).rarely(&[ArrayPattern]);
+                        let fit = Fit::only(this.destructuring(Type::OBJECT))
+                            .favour(&[ObjectPattern])
+                            .rarely(&[ArrayPattern]);
                         this.choose(fit, |this, kind| this.pattern_of(kind, role, of))
                     }
                     _ => this.pattern_for(role, of),

@@ -65,7 +65,7 @@ impl Builder<'_> {
         // Whatever still parses could hold a node that the user has forbidden.
         let parses =
             || espalier_ast::parse(&String::from_utf16_lossy(&unescape(&source).collect::<Vec<_>>()), None).is_ok();
-        (!self.steering.forbids_anything() || !parses()).then(|| self.string(&source))
+        (!self.steering.is_steered() || !parses()).then(|| self.string(&source))
     }
 
     /// A `Program` node outside the tree's own, whose statements see what the place's `eval` would.

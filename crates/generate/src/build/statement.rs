@@ -87,7 +87,7 @@ impl Builder<'_> {
 
     fn statement_fit(&self, is_last: bool) -> Fit {
         match (is_last, self.scope.frame.guarded) {
-            (true, true) => Fit::ANY.rarely(&[TryStatement]),
+            (true, true) => Fit::ANY.favour(&[ThrowStatement]).rarely(&[TryStatement]),
             (true, false) => Fit::ANY.rarely(&[ThrowStatement]),
             (false, true) => Fit::ANY.rarely(&ABRUPT).rarely(&[ThrowStatement, TryStatement]),
             (false, false) => Fit::ANY.rarely(&ABRUPT).rarely(&[ThrowStatement]),

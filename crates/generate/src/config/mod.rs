@@ -18,6 +18,7 @@ use espalier_ast::Selector;
 
 pub use document::MAX_TEXT_BYTES;
 pub use edit::Change;
+pub(crate) use nodes::overlaid;
 pub use nodes::{Count, FieldSettings, Literal, NodeSettings, Nodes, Part};
 pub use plan::{Anchor, Lock, Plan, PlanRule};
 
@@ -53,6 +54,19 @@ pub struct Config {
 document::backed_by_document!(Config);
 
 impl Config {
+    /// Whether the document has this very key, such as `rule[0].nodes.IfStatement.test`, and not a group for it.
+    pub(crate) fn names(&self, key: &str) -> bool {
+        let mut words = key.split(['.', '[', ']']).filter(|word| !word.is_empty());
+        let first = words.next().and_then(|word| self.document.get(word));
+        first
+            .and_then(|first| {
+                words.try_fold(first, |value, word| {
+                    word.parse().map_or(value.get(word), |index: usize| value.get(index))
+                })
+            })
+            .is_some()
+    }
+
     fn document(&self) -> toml::Table {
         self.document.clone()
     }

@@ -6,6 +6,13 @@ use espalier_ast::{Field, Flag, Kind};
 
 pub type Nodes = BTreeMap<Kind, NodeSettings>;
 
+/// The settings `under`, with each one that `over` has put in its place.
+pub(crate) fn overlaid(under: &Nodes, over: &Nodes) -> Nodes {
+    let mut merged = under.clone();
+    over.iter().for_each(|(kind, settings)| merged.entry(*kind).or_default().override_with(settings));
+    merged
+}
+
 /// What differs from the defaults for one kind. A table is the whole list of choices, with their weights.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeSettings {
@@ -20,6 +27,24 @@ pub struct NodeSettings {
     pub pool: Option<Vec<(Literal, f32)>>,
     /// The table of parts that may change in an existing node.
     pub mutations: Option<Vec<(Part, f32)>>,
+}
+
+impl NodeSettings {
+    /// Takes each setting that `other` has.
+    fn override_with(&mut self, other: &Self) {
+        self.weight = other.weight.or(self.weight);
+        for (field, settings) in &other.fields {
+            let own = self.fields.entry(*field).or_default();
+            *own = FieldSettings {
+                kinds: settings.kinds.clone().or(own.kinds.take()),
+                count: settings.count.or(own.count),
+            };
+        }
+        self.flags.extend(&other.flags);
+        self.choice = other.choice.clone().or(self.choice.take());
+        self.pool = other.pool.clone().or(self.pool.take());
+        self.mutations = other.mutations.clone().or(self.mutations.take());
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,8 +6,10 @@ mod hole;
 
 use std::collections::BTreeMap;
 
+use espalier_ast::spelling::unknown;
 use espalier_ast::{Field, Kind, NodeId, Tree};
 use rustc_hash::FxHashMap;
+use wildmatch::WildMatch;
 
 pub use hole::Hole;
 
@@ -115,6 +117,8 @@ impl StandsFor {
 pub struct Idioms {
     pub files: Vec<IdiomFile>,
     pub all: Vec<Idiom>,
+    /// Also of those that this engine cannot have.
+    names: Vec<String>,
 }
 
 impl Idioms {
@@ -126,6 +130,11 @@ impl Idioms {
             idioms
                 .add_file(name, source, types)
                 .map_err(|reason| ConfigError { place: format!("idiom_files.{name}"), reason })?;
+        }
+        if let Some(pattern) =
+            factors.0.keys().find(|pattern| !idioms.names.iter().any(|name| WildMatch::new(pattern).matches(name)))
+        {
+            return Err(ConfigError::new("idioms", unknown("idiom", pattern, idioms.names.iter().map(String::as_str))));
         }
         idioms.all.iter_mut().for_each(|idiom| idiom.weight *= factors.of(&idiom.name));
         Ok(idioms)
@@ -148,6 +157,7 @@ impl Idioms {
         let idioms =
             if top.iter().all(is_idiom) { top.iter().map(named).collect() } else { vec![(file_name.to_owned(), top)] };
         for (name, mut statements) in idioms {
+            self.names.push(name.clone());
             let hole_of = |statement: &NodeId| holes.get(statement).copied();
             let mut weight = 1.0;
             if let Some(Hole::Weight(stated)) = statements.first().and_then(hole_of) {

@@ -145,14 +145,22 @@ impl Catalog {
             iterables: types.all().filter(|of| types.info(*of).yields.is_some()).collect(),
             properties: Vec::new(),
             property_ids: FxHashMap::default(),
-            globals: description.globals.iter().filter(|name| factors.of(name) > 0.0).map(|name| Name::from(name)).collect(),
+            globals: description
+                .globals
+                .iter()
+                .filter(|name| factors.of(name) > 0.0)
+                .map(|name| Name::from(name))
+                .collect(),
             method_names: FxHashSet::default(),
             producers: pools.clone(),
             methods: pools,
             types,
         };
         let mut entries = FxHashMap::<_, f32>::default();
-        description.builtins.iter().for_each(|builtin| *entries.entry((&builtin.name, builtin.usage as u8)).or_default() += 1.0);
+        description
+            .builtins
+            .iter()
+            .for_each(|builtin| *entries.entry((&builtin.name, builtin.usage as u8)).or_default() += 1.0);
         for builtin in &description.builtins {
             catalog.add(builtin, factors.of(&builtin.name), entries[&(&builtin.name, builtin.usage as u8)]);
         }
@@ -244,7 +252,8 @@ impl Catalog {
         };
         self.producers[Type::ANY.index()][form].add(id, weight / namesakes.sqrt());
         for ancestor in self.types.lineage(gives).filter(|ancestor| *ancestor != Type::ANY) {
-            let is_derived = matches!(owner, Owner::Instance(receiver) if receiver.is_object() && self.types.is(receiver, ancestor));
+            let is_derived =
+                matches!(owner, Owner::Instance(receiver) if receiver.is_object() && self.types.is(receiver, ancestor));
             self.producers[ancestor.index()][form].add(id, weight * if is_derived { DERIVED } else { 1.0 });
         }
         let Owner::Instance(receiver) = owner else { return };

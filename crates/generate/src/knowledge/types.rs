@@ -10,7 +10,7 @@ use crate::description::Class;
 pub struct Type(u16);
 
 /// The types that syntax can give, which the generator therefore names. Any other is known by discovery alone.
-const NAMED: [&str; 16] = [
+const NAMED: [&str; 15] = [
     "any",
     "undefined",
     "null",
@@ -26,7 +26,6 @@ const NAMED: [&str; 16] = [
     "Promise",
     "Generator",
     "AsyncGenerator",
-    "TypedArray",
 ];
 
 impl Type {
@@ -45,7 +44,6 @@ impl Type {
     pub const PROMISE: Self = Self(12);
     pub const GENERATOR: Self = Self(13);
     pub const ASYNC_GENERATOR: Self = Self(14);
-    pub const TYPED_ARRAY: Self = Self(15);
 
     pub fn is_object(self) -> bool {
         self.0 >= Self::OBJECT.0

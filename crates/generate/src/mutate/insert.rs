@@ -1,29 +1,30 @@
 //! Adds to a program: new nodes, an idiom, or uses of a variable.
 
-use espalier_ast::{NodeId, Place};
+use espalier_ast::{Kind, NodeId, Place};
 
-use super::sites::SiteKind;
+use super::sites::Site;
 use super::{Change, describe};
 use crate::build::Builder;
 use crate::knowledge::Want;
 
 impl Change<'_, '_> {
     pub(super) fn insert(&mut self) -> Option<String> {
-        if self.builder.chance(0.7) {
-            return self.insert_statements(|builder, list| {
+        self.at_site(|builder, Site { place, role, .. }| {
+            let spec = builder.tree.kind(place.parent).field(place.field)?;
+            let mut nodes = Vec::new();
+            if spec.is_list() && spec.accepts.contains(Kind::ExpressionStatement) {
                 let count = builder.rng.usize(1..=3);
-                builder.statements(count, list);
-                Some(describe(builder, *list.last()?))
-            });
-        }
-        self.at_site(&[(SiteKind::Gap, 1.0)], |builder, place, site| {
-            let node = builder.element(site.role).and_then(|node| builder.admit(node))?;
-            if builder.tree.kind(place.parent).field(place.field)?.is_list() {
-                splice(builder, place, &[node])?;
+                builder.statements(count, &mut nodes);
             } else {
-                builder.tree.replace(place, node);
+                nodes.push(builder.element(role).and_then(|node| builder.admit(node))?);
             }
-            Some(describe(builder, node))
+            let last = *nodes.last()?;
+            if spec.is_list() {
+                splice(builder, place, &nodes)?;
+            } else {
+                builder.tree.replace(place, last);
+            }
+            Some(describe(builder, last))
         })
     }
 
@@ -49,7 +50,7 @@ impl Change<'_, '_> {
         &mut self,
         build: impl FnOnce(&mut Builder, &mut Vec<NodeId>) -> Option<String>,
     ) -> Option<String> {
-        self.at_site(&[(SiteKind::StatementGap, 1.0)], |builder, place, _| {
+        self.at_site(|builder, Site { place, .. }| {
             let mut list = Vec::new();
             let detail = build(builder, &mut list)?;
             splice(builder, place, &list).and(Some(detail))

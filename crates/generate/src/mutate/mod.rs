@@ -1,5 +1,6 @@
 //! Small changes to an existing program, by mutators that each have a file or share one with their kin.
 
+mod bound_plan;
 mod insert;
 mod property;
 mod remove;
@@ -7,15 +8,16 @@ mod replace;
 mod sites;
 mod splice;
 
-use espalier_ast::{NodeId, Place};
+use espalier_ast::NodeId;
 use serde::{Deserialize, Serialize};
 
+use sites::Site;
 pub(crate) use sites::Sites;
 
-use crate::Program;
 use crate::build::Builder;
 use crate::model::Feature;
 use crate::weights::choices;
+use crate::{Plan, Program};
 
 /// Running the parent costs more than a few changes add, so a variant gets several.
 const MUTATIONS: std::ops::RangeInclusive<usize> = 1..=6;
@@ -71,30 +73,34 @@ struct Change<'b, 'a> {
     builder: &'b mut Builder<'a>,
     parent: &'b Program,
     donor: &'b Program,
-    sites: &'b Sites,
+    sites: &'b Sites<'b>,
+    mutator: Mutator,
+    /// Nodes that were changed already, each with what now stands in its place. A second change could undo the first.
+    changed: Vec<(NodeId, NodeId)>,
 }
 
-/// Mutates the builder's tree, which starts as a copy of `parent`'s.
-pub(crate) fn apply(builder: &mut Builder, parent: &Program, donor: &Program, sites: &Sites) -> Vec<Mutation> {
+/// Mutates the builder's tree, which starts as a copy of `parent`'s. Gives what was done, and the variant's plan.
+pub(crate) fn apply(builder: &mut Builder, parent: &Program, donor: &Program, sites: &Sites) -> (Vec<Mutation>, Plan) {
     let wanted = builder.rng.usize(MUTATIONS);
-    let mut change = Change { builder, parent, donor, sites };
-    (0..wanted * 4).filter_map(|_| change.try_one()).take(wanted).collect()
+    let mut change = Change { builder, parent, donor, sites, mutator: Mutator::Replace, changed: Vec::new() };
+    let mutations = (0..wanted * 4).filter_map(|_| change.try_one()).take(wanted).collect();
+    (mutations, bound_plan::inherit(&parent.plan, &parent.tree, &change.builder.tree, &change.changed))
 }
 
 impl Change<'_, '_> {
     fn try_one(&mut self) -> Option<Mutation> {
         let used = self.builder.used.len();
         let is_full = self.builder.tree.capacity() > self.builder.model.config.program.size;
-        let mutator = self.builder.draw_feature(|builder| {
-            let growth = |mutator| match mutator {
-                Mutator::Combine if is_full => 0.01,
-                Mutator::Delete if is_full => 10.0,
-                _ => 1.0,
-            };
-            let mutator = builder.model.config.mutators.draw_scaled(&mut builder.rng, growth)?;
+        let factor = |mutator| match mutator {
+            Mutator::Delete if is_full => 10.0 * self.sites.scope(mutator),
+            Mutator::Insert | Mutator::Idiom | Mutator::Splice if is_full => 0.1 * self.sites.scope(mutator),
+            _ => self.sites.scope(mutator),
+        };
+        self.mutator = self.builder.draw_feature(|builder| {
+            let mutator = builder.model.config.mutators.draw_scaled(&mut builder.rng, factor)?;
             Some((mutator, builder.model.feature(Feature::Mutator(mutator))))
         })?;
-        let detail = match mutator {
+        let detail = match self.mutator {
             Mutator::Replace => self.replace(),
             Mutator::Operand => self.operand(),
             Mutator::Insert => self.insert(),
@@ -109,21 +115,25 @@ impl Change<'_, '_> {
         if detail.is_none() {
             self.builder.used.truncate(used);
         }
-        Some(Mutation { mutator, detail: detail? })
+        Some(Mutation { mutator: self.mutator, detail: detail? })
     }
 
-    /// Does some work at a site of one of these kinds.
-    fn at_site<T>(
-        &mut self,
-        kinds: &[(sites::SiteKind, f32)],
-        work: impl FnOnce(&mut Builder, Place, sites::Site) -> Option<T>,
-    ) -> Option<T> {
-        let site = self.sites.draw(&mut self.builder.rng, kinds)?;
-        self.sites.visit(self.builder, site, |builder, place| {
+    /// Does some work at a site that suits the mutator.
+    fn at_site(&mut self, work: impl FnOnce(&mut Builder, Site) -> Option<String>) -> Option<String> {
+        let site = self.sites.draw(&mut self.builder.rng, self.mutator)?;
+        let changes_node =
+            matches!(self.mutator, Mutator::Replace | Mutator::Operand | Mutator::Property | Mutator::Move);
+        let old = site.node.filter(|_| changes_node);
+        if self.changed.iter().any(|(changed, _)| Some(*changed) == old) {
+            return None;
+        }
+        let (detail, new) = self.sites.visit(self.builder, site, |builder, site| {
             let room = builder.rng.usize(MUTATION_SIZE);
             builder.allow(room);
-            work(builder, place, site)
-        })
+            Some((work(builder, site)?, builder.tree.at(site.place)))
+        })?;
+        self.changed.extend(old.zip(if self.mutator == Mutator::Move { old } else { new }));
+        Some(detail)
     }
 }
 

@@ -1,17 +1,17 @@
 //! Changes what a node itself says: an operator, a flag or a literal's value.
 
-use espalier_ast::{Field, Flag, Kind, NodeId, Place};
+use espalier_ast::{Field, Flag, Kind, NodeId, Role};
 
 use super::Change;
 use super::replace::{put, want_at};
-use super::sites::SiteKind;
+use super::sites::Site;
 use crate::build::{Builder, compares};
 use crate::config::Part;
 use crate::knowledge::Want;
 
 impl Change<'_, '_> {
     pub(super) fn property(&mut self) -> Option<String> {
-        self.at_site(&[(SiteKind::Propertied, 1.0)], |builder, place, site| {
+        self.at_site(|builder, site| {
             let node = site.node?;
             let spec = builder.tree.kind(node).spec();
             let parts = spec
@@ -20,13 +20,17 @@ impl Change<'_, '_> {
                 .map(|flag| Part::Flag(*flag))
                 .chain(spec.choice.map(|_| Part::Choice))
                 .chain(spec.leaf.map(|_| Part::Leaf));
-            let part = crate::weights::draw(&mut builder.rng, parts.map(|part| (part, 1.0)))?;
-            change(builder, place, node, part)
+            let table = builder.table_of(node).mutations.clone();
+            let weight = |part| {
+                table.as_ref().map_or(1.0, |table| table.iter().find(|row| row.0 == part).map_or(0.0, |row| row.1))
+            };
+            let part = crate::weights::draw(&mut builder.rng, parts.map(|part| (part, weight(part))))?;
+            change(builder, site, node, part)
         })
     }
 }
 
-fn change(builder: &mut Builder, place: Place, node: NodeId, part: Part) -> Option<String> {
+fn change(builder: &mut Builder, Site { place, role, .. }: Site, node: NodeId, part: Part) -> Option<String> {
     let kind = builder.tree.kind(node);
     match part {
         Part::Flag(flag) => {
@@ -38,7 +42,7 @@ fn change(builder: &mut Builder, place: Place, node: NodeId, part: Part) -> Opti
             let new = builder.draw_choice(node, |new| new != old && (is_free || are_alike(kind, old, new)))?;
             Some(format!("{kind}.{} = {new}", kind.spec().choice?.name))
         }
-        Part::Leaf if kind == Kind::TemplateElement => None,
+        Part::Leaf if kind == Kind::TemplateElement || kind == Kind::Identifier && role != Role::Value => None,
         Part::Leaf => {
             let want = want_at(builder, place);
             let is_loose = matches!(want, Want::Any | Want::Numeric | Want::Textual | Want::NUMBER | Want::STRING)

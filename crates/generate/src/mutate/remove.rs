@@ -2,15 +2,16 @@
 
 use espalier_ast::{Kind, Name, NodeId, Place, Role, Tree};
 
-use super::sites::SiteKind;
+use super::sites::Site;
 use super::{Change, describe};
 
 impl Change<'_, '_> {
     pub(super) fn delete(&mut self) -> Option<String> {
-        self.at_site(&[(SiteKind::Statement, 2.0), (SiteKind::Optional, 1.0)], |builder, place, site| {
+        self.at_site(|builder, site @ Site { place, .. }| {
             let (node, spec) = (site.node?, builder.tree.kind(place.parent).field(place.field)?);
             let (table, length) = (builder.table(), builder.tree.entries(place.parent, place.field).len());
             match spec.arity {
+                _ if site.role == Role::Binding && builder.tree.kind(node) == Kind::Identifier => return None,
                 _ if is_referred_to(&builder.tree, node)
                     || builder.tree.kind(place.parent) == Kind::TemplateLiteral =>
                 {
@@ -29,7 +30,7 @@ impl Change<'_, '_> {
 
     /// Moves a statement past some of its neighbours, but never past a declaration that it needs, nor a use of its own.
     pub(super) fn shift(&mut self) -> Option<String> {
-        self.at_site(&[(SiteKind::Statement, 1.0)], |builder, place, site| {
+        self.at_site(|builder, site @ Site { place, .. }| {
             let (tree, node) = (&builder.tree, site.node?);
             let list: Vec<NodeId> = tree.list(place.parent, place.field).collect();
             let is_free = |other: &&NodeId| !depends_on(tree, node, **other) && !depends_on(tree, **other, node);

@@ -1,10 +1,10 @@
 //! Puts a new node, or a variable, where another node was.
 
 use espalier_ast::schema::groups::{CLASS, EXPRESSION, MEMBER, STATEMENT};
-use espalier_ast::{Field, Kind, KindSet, NodeId, Place, Role};
+use espalier_ast::{Field, Kind, KindSet, NodeId, Place, Role, print_node};
 
 use super::remove::is_referred_to;
-use super::sites::SiteKind;
+use super::sites::Site;
 use super::{Change, describe};
 use crate::build::Builder;
 use crate::description::Usage;
@@ -12,8 +12,7 @@ use crate::knowledge::{Type, Want};
 
 impl Change<'_, '_> {
     pub(super) fn replace(&mut self) -> Option<String> {
-        let kinds = [(SiteKind::Expression, 6.0), (SiteKind::Statement, 2.0), (SiteKind::Member, 1.0)];
-        self.at_site(&kinds, |builder, place, site| {
+        self.at_site(|builder, site @ Site { place, .. }| {
             let old = site.node?;
             let new = match builder.tree.kind(old) {
                 kind if kind.is(EXPRESSION) => {
@@ -30,7 +29,7 @@ impl Change<'_, '_> {
     }
 
     pub(super) fn operand(&mut self) -> Option<String> {
-        self.at_site(&[(SiteKind::Expression, 1.0)], |builder, place, site| {
+        self.at_site(|builder, site @ Site { place, .. }| {
             let (want, old) = (want_at(builder, place), builder.tree.name_of(site.node?));
             let variable = builder.pick_variable(|builder, variable| {
                 want != Want::Fresh
@@ -45,6 +44,11 @@ impl Change<'_, '_> {
 
 pub(super) fn put(builder: &mut Builder, place: Place, new: NodeId) -> Option<String> {
     builder.admit(new)?;
+    let tree = &builder.tree;
+    let is_same = |old| tree.kind(old) == tree.kind(new) && print_node(tree, old) == print_node(tree, new);
+    if tree.at(place).is_some_and(is_same) {
+        return None;
+    }
     builder.tree.replace(place, new);
     Some(describe(builder, new))
 }

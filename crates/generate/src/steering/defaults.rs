@@ -6,6 +6,9 @@ use espalier_ast::{Field, Flag};
 
 use crate::config::Count;
 
+/// The [`weight`] of a kind that is neither common nor rare.
+pub const AVERAGE: f32 = 2.0;
+
 /// How common a kind is, among those that fit a place.
 pub fn weight(kind: Kind) -> f32 {
     match kind {
@@ -18,11 +21,11 @@ pub fn weight(kind: Kind) -> f32 {
         ArrayExpression | ObjectExpression | BinaryExpression | FunctionDeclaration | ArrowFunctionExpression => 3.0,
         AssignmentExpression | ClassProperty | ClassPrivateProperty | ClassPrivateMethod | PrivateName => 2.5,
         ThisExpression | UnaryExpression | FunctionExpression | IfStatement | ClassDeclaration | BlockStatement => 1.5,
-        ForStatement | ForOfStatement | BooleanLiteral | BigIntLiteral | RegExpLiteral | ThrowStatement => 1.2,
+        ForStatement | ForOfStatement | BooleanLiteral | BigIntLiteral | RegExpLiteral => 1.2,
         LogicalExpression | ConditionalExpression | TemplateLiteral | UpdateExpression | NullLiteral => 0.8,
         ForInStatement | SwitchStatement | LabeledStatement | SpreadElement | OptionalMemberExpression => 0.5,
         WhileStatement | DoWhileStatement | WithStatement | ClassExpression | OptionalCallExpression => 0.35,
-        SequenceExpression | TaggedTemplateExpression | MetaProperty => 0.25,
+        SequenceExpression | TaggedTemplateExpression | MetaProperty | ThrowStatement => 0.25,
         EmptyStatement | DebuggerStatement | Import => 0.05,
         _ => 1.0,
     }
