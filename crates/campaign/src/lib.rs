@@ -9,7 +9,7 @@ mod counters;
 mod error;
 mod findings;
 mod job;
-mod oracle;
+mod oracles;
 mod protocol;
 mod settings;
 mod shared;
@@ -18,7 +18,7 @@ mod supervisor;
 mod tuning;
 
 pub use error::Error;
-pub use oracle::judge;
+pub use oracles::{Examiner, Verdict, judge};
 pub use protocol::*;
 pub use standalone::{observe, reduce};
 pub use supervisor::{Setup, run};

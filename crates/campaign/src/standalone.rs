@@ -5,7 +5,7 @@ use espalier_engine::Executor;
 use espalier_generate::observe::{Observations, instrument};
 
 use crate::findings::Triage;
-use crate::oracle::judge;
+use crate::oracles::judge;
 use crate::settings::Timeouts;
 use crate::tuning::STANDALONE_TIMEOUT;
 use crate::{Error, Finding};

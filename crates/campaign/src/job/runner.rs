@@ -6,7 +6,7 @@ use espalier_engine::{EdgeSet, EngineError, Execution, Executor};
 
 use crate::corpus::Reach;
 use crate::error::Halt;
-use crate::oracle::judge;
+use crate::oracles::judge;
 use crate::protocol::{Ending, Finding, Origin, Sample};
 use crate::settings::{Settings, Timeouts};
 use crate::shared::Shared;

@@ -1,4 +1,4 @@
-//! Decides whether a run shows a fault of the engine.
+//! The oracle that is always on: the engine died.
 
 use std::sync::Arc;
 
@@ -10,8 +10,6 @@ use crate::protocol::{Finding, FindingKind, Id};
 const OUTPUT_BYTES: usize = 64 << 10;
 
 /// The finding that a run of `script` under `flags` shows, not yet triaged.
-///
-/// Every run of a campaign is judged here, so another oracle is a [`FindingKind`] and a case in this function.
 pub fn judge(execution: &Execution, script: &str, flags: &[String]) -> Option<Finding> {
     let (kind, signature, output) = match &execution.outcome {
         Outcome::Crashed(crash) => (FindingKind::Crash, &crash.signature, &crash.stderr),
