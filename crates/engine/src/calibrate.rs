@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{EngineError, Executor, Outcome, StartFailure};
+use crate::{EdgeSet, EngineError, Executor, Outcome, StartFailure};
 
 /// A little of everything, as in a typical sample. Any engine since ES5 can run it.
 const BASELINE: &str = r#"
@@ -27,19 +27,24 @@ impl Executor {
 
     /// The fastest of several runs, because other work on the machine only ever adds time.
     pub(crate) fn baseline(&mut self) -> Result<Duration, EngineError> {
-        let mut fastest = Duration::MAX;
+        let (mut fastest, mut reached) = (Duration::MAX, EdgeSet::default());
         for _ in 0..ROUNDS {
             let execution = self.run(BASELINE, GENEROUS_TIMEOUT)?;
             let failure = match execution.outcome {
-                Outcome::Ok if execution.edges.is_empty() => StartFailure::NoCoverage,
+                Outcome::Ok if execution.edges.is_empty() && reached.is_empty() => StartFailure::NoCoverage,
                 Outcome::Ok => {
                     fastest = fastest.min(execution.duration);
+                    // In a campaign, too, most edges are muted.
+                    let new: Vec<_> = execution.edges.difference(&reached).collect();
+                    reached.extend(new.iter().copied());
+                    self.mute(new)?;
                     continue;
                 }
                 outcome => StartFailure::CannotRun(outcome.to_string()),
             };
             return Err(self.failure(failure));
         }
+        self.unmute(reached.iter())?;
         Ok(fastest)
     }
 }

@@ -46,6 +46,10 @@ impl EdgeSet {
         set_bits(iter::zip(shared, &known.words).map(|(word, known)| word & !known).chain(beyond.iter().copied()))
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+    }
+
     /// Becomes a copy of an engine's bitmap, without edge 0, which shells use for "already reported".
     pub(crate) fn load(&mut self, bitmap: &[[u8; 8]]) {
         self.words.clear();

@@ -5,14 +5,17 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use espalier_sandbox::{Confinement, Sandbox};
 use rustix::fs::{MemfdFlags, SealFlags};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{EngineError, Profile, Registration, Shell, reprl};
+use crate::native::{BLOCKS_VERSION, Code, loaded_libraries};
+use crate::registration::open_stock;
+use crate::reprl::{self, Streams};
+use crate::{EngineError, Profile, Registration, Shell, SourceMap, StartFailure};
 
 /// One build of one engine. Clones are cheap.
 #[derive(Clone)]
@@ -21,11 +24,13 @@ pub struct Engine(Arc<Resolved>);
 struct Resolved {
     name: String,
     build_id: String,
-    /// When the executable that the build id is of was written.
-    modified: SystemTime,
+    /// When the files that the build id is of were written.
+    modified: Vec<SystemTime>,
     profile: Profile,
     confinement: Confinement,
     program: Program,
+    /// Read when it is first needed.
+    code: OnceLock<Arc<Code>>,
 }
 
 /// An executable and what goes with it.
@@ -35,17 +40,19 @@ struct Program {
     /// The files on disk that make up the build.
     files: Vec<PathBuf>,
     /// What `path` names, for the built-in engine.
-    _image: Option<OwnedFd>,
+    image: Option<OwnedFd>,
 }
 
 impl Engine {
     /// Reads the shell and its profile, but does not start it: [`crate::Executor::new`] does.
     pub fn new(registration: &Registration, confinement: Confinement) -> Result<Self, EngineError> {
-        let profile = Profile::load(&registration.profile)?;
+        let profile = registration.load_profile()?;
         let program = match &registration.shell {
             Shell::Builtin => Program::builtin()?,
             Shell::Reprl { path, args } => Program::on_disk(path, args, &profile)
                 .map_err(|cause| EngineError::Shell { path: path.clone(), cause })?,
+            Shell::Stock { path, args } => Program::stock(path, args, &profile)
+                .map_err(|cause| EngineError::Stock { path: path.clone(), cause })?,
         };
         let modified = program.modified()?;
         let build_id = program.build_id(&profile)?;
@@ -56,6 +63,7 @@ impl Engine {
             profile,
             confinement,
             program,
+            code: OnceLock::new(),
         })))
     }
 
@@ -73,6 +81,35 @@ impl Engine {
         &self.0.profile
     }
 
+    /// Fails for a shell whose edges cannot be found in its code.
+    pub fn source_map(&self) -> Result<SourceMap<'_>, EngineError> {
+        SourceMap::new(self.code()?).map_err(|cause| EngineError::Code { path: self.path().into(), cause })
+    }
+
+    pub(crate) fn code(&self) -> Result<&Arc<Code>, EngineError> {
+        if let Some(code) = self.0.code.get() {
+            return Ok(code);
+        }
+        self.check_unchanged()?;
+        let code = match &self.profile().stock {
+            Some(stock) => Code::stock(self.path(), stock, self.build_id()),
+            None if self.0.program.image.is_some() => Code::builtin(self.path()),
+            None => Code::instrumented(self.path()),
+        };
+        let code = code.map_err(|cause| EngineError::Code { path: self.path().into(), cause })?;
+        Ok(self.0.code.get_or_init(|| Arc::new(code)))
+    }
+
+    pub(crate) fn failure(&self, failure: StartFailure, streams: &Streams) -> EngineError {
+        let failure = match failure {
+            StartFailure::Exited(_) | StartFailure::NoHandshake if self.profile().stock.is_some() => {
+                StartFailure::NoHarness
+            }
+            failure => failure,
+        };
+        EngineError::Start { engine: self.name().into(), failure, stderr: streams.stderr.tail() }
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.0.program.path
     }
@@ -81,7 +118,8 @@ impl Engine {
     pub(crate) fn args(&self, flags: &[String]) -> Vec<String> {
         let own = &self.0.program.args;
         let from_profile = self.profile().flags.iter().filter(|flag| !own.contains(flag) && !flags.contains(flag));
-        from_profile.chain(own).chain(flags).cloned().collect()
+        let harness = self.profile().stock.iter().flat_map(|stock| ["-e".to_owned(), stock.harness.clone()]);
+        from_profile.chain(own).chain(flags).cloned().chain(harness).collect()
     }
 
     /// Another build numbers its edges differently, so its coverage must not be mixed with this one's.
@@ -104,7 +142,7 @@ impl Program {
         // The child executes it by this number, after its REPRL descriptors have been put in place.
         let image = rustix::io::fcntl_dupfd_cloexec(image, reprl::LAST_DESCRIPTOR + 1)?;
         let path = format!("/proc/self/fd/{}", image.as_raw_fd()).into();
-        Ok(Self { path, args: Vec::new(), files: Vec::new(), _image: Some(image) })
+        Ok(Self { path, args: Vec::new(), files: Vec::new(), image: Some(image) })
     }
 
     fn on_disk(path: &Path, args: &[String], profile: &Profile) -> io::Result<Self> {
@@ -123,16 +161,31 @@ impl Program {
             companions.chain(libraries).chain(named).filter(|file| file.is_absolute() && file.is_file()).collect();
         files.sort();
         files.push(path.clone());
-        Ok(Self { path, args: args.to_vec(), files, _image: None })
+        Ok(Self { path, args: args.to_vec(), files, image: None })
     }
 
-    fn modified(&self) -> io::Result<SystemTime> {
-        self.path.metadata()?.modified()
+    /// Of the system's libraries, only one that holds the engine is part of the build.
+    fn stock(path: &Path, args: &[String], profile: &Profile) -> io::Result<Self> {
+        let path = path.canonicalize()?;
+        open_stock(&path)?;
+        let is_engine = |library: &Path| profile.stock.as_ref().is_some_and(|stock| stock.is_engine_library(library));
+        let mut files = loaded_libraries(&path)?;
+        files.retain(|library| is_engine(library) || !espalier_sandbox::is_system_path(library));
+        files.push(path.clone());
+        Ok(Self { path, args: args.to_vec(), files, image: None })
+    }
+
+    /// When the executable and each of its files was written.
+    fn modified(&self) -> io::Result<Vec<SystemTime>> {
+        self.files.iter().chain([&self.path]).map(|file| file.metadata()?.modified()).collect()
     }
 
     fn build_id(&self, profile: &Profile) -> Result<String, EngineError> {
         let mut hash = Xxh3::new();
         hash.update(format!("{:?}{}", self.args, profile.source).as_bytes());
+        if profile.stock.is_some() {
+            hash.update(&BLOCKS_VERSION.to_le_bytes());
+        }
         for path in self.files.iter().filter(|&file| *file != self.path).chain([&self.path]) {
             hash_file(path, &mut hash).map_err(|cause| EngineError::Shell { path: path.clone(), cause })?;
         }

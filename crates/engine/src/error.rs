@@ -13,6 +13,10 @@ use crate::outcome::printable;
 pub enum EngineError {
     #[error("cannot run {}: {cause}", path.display())]
     Shell { path: PathBuf, cause: io::Error },
+    #[error("cannot read the code of {}: {cause}", path.display())]
+    Code { path: PathBuf, cause: io::Error },
+    #[error("cannot use {} as a stock engine: {cause}", path.display())]
+    Stock { path: PathBuf, cause: io::Error },
     #[error("there is no profile `{0}`: name a TOML file, or one of {names}", names = Profile::names().join(", "))]
     UnknownProfile(String),
     #[error("cannot use the profile {name}: {cause}")]
@@ -42,6 +46,8 @@ pub enum StartFailure {
     Exited(ExitStatus),
     #[error("did not answer the REPRL handshake. {HANDSHAKE_HINT}")]
     NoHandshake,
+    #[error("did not start its harness. It may not know one of its flags, or be a version that is not supported")]
+    NoHarness,
     #[error("needs more memory to start than its limit allows")]
     OutOfMemory,
     #[error("gives no coverage. Build it with `-fsanitize-coverage=trace-pc-guard` and its Fuzzilli support")]

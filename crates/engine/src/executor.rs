@@ -1,17 +1,23 @@
 //! Runs scripts one after another, and replaces the engine's process when it must.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use espalier_sandbox::Sandbox;
 
+use crate::breakpoints::Breakpoints;
 use crate::outcome::reported_fault;
-use crate::reprl::{Death, MAX_SCRIPT_BYTES, Process, Reply, Streams};
+use crate::reprl::{Death, Launch, MAX_SCRIPT_BYTES, Process, Reply, Streams};
 use crate::{EdgeSet, Engine, EngineError, Outcome, StartFailure};
 
 /// How long an engine that has begun to report a fault may take to finish: stack traces are slow.
 const REPORT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a harness may take to give up a script. Starting a process would take longer.
+const INTERRUPT_TIMEOUT: Duration = Duration::from_millis(50);
+/// Its status when it has, as in `serve.js`.
+const INTERRUPTED: Reply = Reply::Word([0, 2, 0, 0]);
 /// Scripts that end quickly are never watched, so what they leak is looked at this often.
 const RUNS_BETWEEN_MEMORY_CHECKS: u32 = 16;
 
@@ -38,6 +44,8 @@ pub struct Executor {
     process: Option<Process>,
     sandbox: Sandbox,
     streams: Streams,
+    /// A stock engine always has them, and any other only for a trace.
+    breakpoints: Option<Breakpoints>,
     edges: EdgeSet,
     edge_count: u32,
 }
@@ -45,7 +53,7 @@ pub struct Executor {
 /// What one script did. Its output is read only when asked for, and is untrusted text.
 pub struct Execution<'a> {
     pub outcome: Outcome,
-    /// By the clock, without the time to start a process.
+    /// By the clock, without the time to start a process or to handle breakpoints.
     pub duration: Duration,
     /// May be incomplete unless the outcome is `Ok` or `Threw`.
     pub edges: &'a EdgeSet,
@@ -72,10 +80,20 @@ impl Execution<'_> {
 impl Executor {
     /// Starts the engine, so a shell that does not work is refused here.
     pub fn new(engine: &Engine, limits: Limits) -> Result<Self, EngineError> {
+        Self::launch(engine, limits, &[], engine.profile().stock.is_some())
+    }
+
+    /// Another executor like this one, which also records the order of edges.
+    pub(crate) fn with_breakpoints(&self) -> Result<Self, EngineError> {
+        Self::launch(&self.engine, self.limits, &self.flags, true)
+    }
+
+    fn launch(engine: &Engine, limits: Limits, flags: &[String], breakpoints: bool) -> Result<Self, EngineError> {
         let mut executor = Self {
             engine: engine.clone(),
             limits,
-            flags: Vec::new(),
+            flags: flags.to_vec(),
+            breakpoints: if breakpoints { Some(Breakpoints::new(engine.code()?.clone())?) } else { None },
             interrupt: Arc::default(),
             process: None,
             sandbox: engine.sandbox()?,
@@ -126,28 +144,58 @@ impl Executor {
         self.process = None;
     }
 
+    /// Says that these edges need not be reported any more.
+    ///
+    /// On a stock engine each reported edge costs a trap, so a script runs at full speed only once the common ones
+    /// are muted. Any other engine goes on reporting them.
+    pub fn mute(&mut self, edges: impl IntoIterator<Item = u32>) -> Result<(), EngineError> {
+        Ok(self.breakpoints.as_mut().map_or(Ok(()), |breakpoints| breakpoints.set_muted(edges, true))?)
+    }
+
+    /// For work that needs no coverage, or only that of a few edges.
+    pub fn mute_all(&mut self) -> Result<(), EngineError> {
+        Ok(self.breakpoints.as_ref().map_or(Ok(()), Breakpoints::mute_all)?)
+    }
+
+    pub fn unmute(&mut self, edges: impl IntoIterator<Item = u32>) -> Result<(), EngineError> {
+        Ok(self.breakpoints.as_mut().map_or(Ok(()), |breakpoints| breakpoints.set_muted(edges, false))?)
+    }
+
     /// An error is about the engine or the machine. Whatever the script does is an [`Outcome`].
     pub fn run(&mut self, source: &str, timeout: Duration) -> Result<Execution<'_>, EngineError> {
-        if source.len() > MAX_SCRIPT_BYTES {
-            return Err(EngineError::ScriptTooLarge(source.len()));
+        let stock = self.engine.profile().stock.as_ref();
+        let interruptible = stock.is_some_and(|stock| stock.interruptible);
+        let script = if stock.is_some() { Cow::Owned(ascii_json(source)) } else { Cow::Borrowed(source) };
+        if script.len() > MAX_SCRIPT_BYTES {
+            return Err(EngineError::ScriptTooLarge(script.len()));
         }
         let mut process = match self.process.take() {
             Some(process) => process,
             None => self.start()?,
         };
-        self.streams.load(source)?;
-        let started = Instant::now();
-        let mut reply = process.execute(source.len(), timeout, &self.interrupt)?;
-        let duration = started.elapsed();
+        self.streams.load(&script)?;
+        let (started, breakpoints) = (Instant::now(), self.breakpoints.as_ref());
+        let mut reply = process.execute(script.len(), timeout, &self.interrupt, breakpoints)?;
+        let duration = started.elapsed().saturating_sub(breakpoints.map_or(Ok(Duration::ZERO), Breakpoints::overhead)?);
         if reply == Reply::TimedOut && reported_fault(&self.streams.stderr.tail(), self.engine.profile()).is_some() {
             reply = process.keep_waiting(REPORT_TIMEOUT)?;
+        } else if interruptible && reply == Reply::TimedOut {
+            process.interrupt()?;
+            reply = process.keep_waiting(INTERRUPT_TIMEOUT)?;
+        } else if interruptible && reply == INTERRUPTED {
+            // That was meant for the last script, which ended by itself just in time.
+            return self.run(source, timeout);
         }
-        process.copy_edges_to(&mut self.edges);
+        process.copy_edges_to(&mut self.edges, breakpoints)?;
 
         let outcome = match reply {
             Reply::Word(status) => {
                 self.process = self.is_reusable(&process)?.then_some(process);
-                if status == [0; 4] { Outcome::Ok } else { Outcome::Threw }
+                match status {
+                    [0, 0, 0, 0] => Outcome::Ok,
+                    _ if interruptible && reply == INTERRUPTED => Outcome::TimedOut,
+                    _ => Outcome::Threw,
+                }
             }
             Reply::TimedOut => Outcome::TimedOut,
             Reply::OutOfMemory => Outcome::OutOfMemory,
@@ -164,7 +212,12 @@ impl Executor {
     }
 
     pub(crate) fn failure(&self, failure: StartFailure) -> EngineError {
-        EngineError::Start { engine: self.engine.name().into(), failure, stderr: self.streams.stderr.tail() }
+        self.engine.failure(failure, &self.streams)
+    }
+
+    /// The edges that the last script hit breakpoints on, in order.
+    pub(crate) fn hits(&self) -> Result<Vec<u32>, EngineError> {
+        Ok(self.breakpoints.as_ref().map_or(Ok(Vec::new()), |breakpoints| breakpoints.hits().map(Vec::from_iter))?)
     }
 
     fn memory_limit(&self) -> u64 {
@@ -172,7 +225,9 @@ impl Executor {
     }
 
     fn start(&self) -> Result<Process, EngineError> {
-        Process::start(&self.engine, &self.flags, self.memory_limit(), &self.sandbox, &self.streams)
+        let Self { engine, flags, sandbox, streams, breakpoints, .. } = self;
+        let (memory_limit, breakpoints) = (self.memory_limit(), breakpoints.as_ref());
+        Process::start(Launch { engine, flags, memory_limit, sandbox, streams, breakpoints })
     }
 
     /// A process that has grown to half the limit goes, so that a later script is not blamed for it.
@@ -181,4 +236,14 @@ impl Executor {
             && process.resident_bytes()? > self.memory_limit() / 2;
         Ok(!bloated && process.runs < self.limits.runs_per_process)
     }
+}
+
+/// A JSON string that no shell's idea of an encoding can change, and that has no NUL.
+fn ascii_json(source: &str) -> String {
+    let json = serde_json::Value::from(source).to_string();
+    if json.is_ascii() {
+        return json;
+    }
+    let escape = |unit: u16| if unit < 0x80 { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") };
+    json.encode_utf16().map(escape).collect()
 }

@@ -3,6 +3,7 @@
 //! A [`Registration`] is what a workspace stores. It resolves to an [`Engine`], from which each job
 //! makes its own [`Executor`].
 
+mod breakpoints;
 mod calibrate;
 mod discover;
 mod edges;
@@ -10,10 +11,12 @@ mod engine;
 mod error;
 mod executor;
 mod health;
+mod native;
 mod outcome;
 mod profile;
 mod registration;
 mod reprl;
+mod trace;
 
 pub use discover::{DiscoveryError, discover};
 pub use edges::EdgeSet;
@@ -22,6 +25,7 @@ pub use error::{EngineError, StartFailure};
 pub use espalier_sandbox::Confinement;
 pub use executor::{Execution, Executor, Limits};
 pub use health::{Check, check_health};
+pub use native::{Detail, Place, SourceMap};
 pub use outcome::{Crash, Outcome};
 pub use profile::Profile;
 pub use registration::{Registration, Shell};

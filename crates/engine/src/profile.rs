@@ -1,6 +1,7 @@
 //! What cannot be found out by asking an engine. The data is in `profiles/`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::{fs, io};
 
 use espalier_generate::description::{Native, Shape};
@@ -11,12 +12,28 @@ use crate::EngineError;
 
 const GENERIC: &str = include_str!("../profiles/generic.toml");
 
-const EMBEDDED: [(&str, &str); 5] = [
+/// A stock profile ends with its `[stock]` table, which gets the harness from files of its own.
+macro_rules! stock {
+    ($name:literal) => {
+        concat!(
+            include_str!(concat!("../profiles/stock/", $name, ".toml")),
+            "harness = '''\n",
+            include_str!("../profiles/stock/serve.js"),
+            include_str!(concat!("../profiles/stock/", $name, ".js")),
+            "'''\n",
+        )
+    };
+}
+
+const EMBEDDED: [(&str, &str); 8] = [
     ("generic", ""),
     ("quickjs", include_str!("../profiles/quickjs.toml")),
     ("d8", include_str!("../profiles/d8.toml")),
     ("spidermonkey", include_str!("../profiles/spidermonkey.toml")),
     ("jsc", include_str!("../profiles/jsc.toml")),
+    ("stock-node", stock!("node")),
+    ("stock-spidermonkey", stock!("spidermonkey")),
+    ("stock-jsc", stock!("jsc")),
 ];
 
 /// `profiles/generic.toml` explains each key. Every other profile is laid over it.
@@ -36,10 +53,41 @@ pub struct Profile {
     pub(crate) companions: Vec<String>,
     pub(crate) crash_patterns: Vec<Pattern>,
     pub(crate) out_of_memory_patterns: Vec<Pattern>,
+    pub(crate) stock: Option<Stock>,
     natives: BTreeMap<String, Vec<Shape>>,
     /// All of the above as text, for the build id.
     #[serde(skip)]
     pub(crate) source: String,
+}
+
+/// How to run an engine that was not built for fuzzing.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stock {
+    /// Text that only this engine's executable contains.
+    pub marker: String,
+    /// JavaScript that the shell is given with `-e`.
+    pub harness: String,
+    /// Whether the harness gives up a script on SIGINT.
+    #[serde(default)]
+    pub interruptible: bool,
+    /// How the names begin of the libraries that hold the engine, where the executable does not.
+    #[serde(default)]
+    libraries: Vec<String>,
+    /// A function is the engine's if its symbol contains one of these, or if there are none.
+    #[serde(default)]
+    symbols: Vec<String>,
+}
+
+impl Stock {
+    pub(crate) fn is_engine_library(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.libraries.iter().any(|start| name.starts_with(start))
+    }
+
+    pub(crate) fn is_engine_symbol(&self, symbol: &str) -> bool {
+        self.symbols.is_empty() || self.symbols.iter().any(|part| symbol.contains(part))
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

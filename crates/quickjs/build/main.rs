@@ -65,5 +65,5 @@ fn compiler(sources: &Path) -> cc::Tool {
 
 fn run(command: &mut Command) {
     let status = command.status().unwrap_or_else(|error| panic!("cannot run the C compiler: {error}"));
-    assert!(status.success(), "{command:?} failed");
+    assert!(status.success(), "the C compiler failed");
 }

@@ -65,6 +65,10 @@ impl Child {
         parse_stat(&line[..length]).ok_or_else(|| io::Error::other("/proc/PID/stat has an unknown format"))
     }
 
+    pub fn signal(&self, signal: Signal) -> io::Result<()> {
+        Ok(process::kill_process(self.handle.pid, signal)?)
+    }
+
     /// Gives the child this long to end by itself, and kills it if it has not. `None` means that it was killed.
     pub fn finish(mut self, patience: Duration) -> io::Result<Option<ExitStatus>> {
         let started = Instant::now();

@@ -4,7 +4,7 @@
 mod report;
 mod script;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use espalier_generate::description::EngineDescription;
 
@@ -30,7 +30,10 @@ pub enum DiscoveryError {
 }
 
 /// Finds the engine's syntax, classes and built-ins. The same build with the same flags gives the same answer.
+///
+/// It leaves the executor stopped, with every edge muted.
 pub fn discover(executor: &mut Executor) -> Result<EngineDescription, DiscoveryError> {
+    executor.mute_all()?;
     let report = probe(executor);
     // Probes do odd things, and some engines remember that from one script to the next.
     executor.stop();
@@ -44,6 +47,7 @@ fn probe(executor: &mut Executor) -> Result<Report, DiscoveryError> {
     let mut executions = 0;
     loop {
         let source = script::assemble(executor.engine().profile(), report.finished(), &fatal);
+        let started = Instant::now();
         let execution = executor.run(&source, TIMEOUT)?;
         executions += 1;
         let step = report.read(&execution.printed())?;
@@ -53,7 +57,7 @@ fn probe(executor: &mut Executor) -> Result<Report, DiscoveryError> {
         }
 
         let timed_out = matches!(execution.outcome, Outcome::TimedOut);
-        if timed_out && execution.duration < TIMEOUT {
+        if timed_out && started.elapsed() < TIMEOUT {
             return Err(DiscoveryError::Interrupted);
         }
         let output = execution.stdout() + &execution.stderr();

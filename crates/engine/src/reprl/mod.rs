@@ -10,14 +10,17 @@ mod streams;
 
 use std::os::fd::RawFd;
 
-pub(crate) use process::{Death, Process, Reply};
-pub(crate) use streams::Streams;
+pub(crate) use process::{Death, Launch, Process, Reply};
+pub(crate) use streams::{Streams, memory_file};
 
 const COMMANDS: RawFd = 100;
 const REPLIES: RawFd = 101;
 const SCRIPT: RawFd = 102;
 const PRINTED: RawFd = 103;
-pub(crate) const LAST_DESCRIPTOR: RawFd = PRINTED;
+// For an engine with breakpoints.
+pub(crate) const TABLE: RawFd = 104;
+pub(crate) const PRELOAD: RawFd = 105;
+pub(crate) const LAST_DESCRIPTOR: RawFd = PRELOAD;
 
 /// JavaScriptCore maps this much of the script's file, and wants a script to be shorter.
 const SCRIPT_FILE_BYTES: usize = 16 << 20;

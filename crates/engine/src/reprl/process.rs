@@ -1,7 +1,8 @@
 //! One engine process, from its handshake to its end.
 
+use std::collections::BTreeMap;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -9,9 +10,11 @@ use std::time::{Duration, Instant};
 use espalier_sandbox::{Child, Command, Sandbox, SandboxError};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+use rustix::process::Signal;
 
 use super::coverage_map::{Bitmap, CoverageMap};
 use super::{COMMANDS, REPLIES, Streams};
+use crate::breakpoints::Breakpoints;
 use crate::{EdgeSet, Engine, EngineError, StartFailure};
 
 const HELLO: [u8; 4] = *b"HELO";
@@ -38,9 +41,21 @@ pub(crate) enum Death {
     BeforeScript,
 }
 
+/// What a process is started with.
+#[derive(Clone, Copy)]
+pub(crate) struct Launch<'a> {
+    pub engine: &'a Engine,
+    pub flags: &'a [String],
+    pub memory_limit: u64,
+    pub sandbox: &'a Sandbox,
+    pub streams: &'a Streams,
+    pub breakpoints: Option<&'a Breakpoints>,
+}
+
 pub(crate) struct Process {
     control: Control,
-    bitmap: Bitmap,
+    /// A stock engine has none.
+    bitmap: Option<Bitmap>,
     pub edge_count: u32,
     pub runs: u32,
 }
@@ -56,63 +71,70 @@ struct Control {
 }
 
 impl Process {
-    pub(crate) fn start(
-        engine: &Engine,
-        flags: &[String],
-        memory_limit: u64,
-        sandbox: &Sandbox,
-        streams: &Streams,
-    ) -> Result<Self, EngineError> {
+    pub(crate) fn start(launch: Launch) -> Result<Self, EngineError> {
+        let Launch { engine, streams, breakpoints, .. } = launch;
         engine.check_unchanged()?;
-        let (map, map_file) = CoverageMap::create().map_err(EngineError::SharedMemory)?;
-        let map_name = format!("/{}", map_file.path().file_name().unwrap_or_default().display());
-        let profile_env = engine.profile().env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let (unread_commands, commands) = io::pipe()?;
-        let (replies, child_replies) = io::pipe()?;
-        let pipes = [(COMMANDS, unread_commands.as_fd()), (REPLIES, child_replies.as_fd())];
-        streams.load("")?;
-        let command = Command {
-            program: engine.path(),
-            args: &engine.args(flags),
-            env: &profile_env.chain([("SHM_ID", map_name.as_str())]).collect::<Vec<_>>(),
-            descriptors: &[streams.descriptors().as_slice(), &pipes].concat(),
-            shared_files: &[map_file.as_fd()],
-        };
-        let child = sandbox.spawn(command).map_err(|error| match error {
-            SandboxError::Io(cause) => EngineError::Shell { path: engine.path().into(), cause },
-            unsupported => unsupported.into(),
-        })?;
-        drop(child_replies);
+        let mut env = engine.profile().env.clone();
+        if let Some(breakpoints) = breakpoints {
+            breakpoints.extend_env(&mut env);
+            if engine.profile().stock.is_some() {
+                let control = Control::start(launch, &env, &[])?;
+                return Ok(Self { control, bitmap: None, edge_count: breakpoints.count(), runs: 0 });
+            }
+        }
 
-        let control = Control { child, commands, unread_commands, replies, memory_limit };
-        let failed =
-            |failure| EngineError::Start { engine: engine.name().into(), failure, stderr: streams.stderr.tail() };
-        let control = control.shake_hands()?.map_err(failed)?;
+        let (map, map_file) = CoverageMap::create().map_err(EngineError::SharedMemory)?;
+        env.insert("SHM_ID".into(), format!("/{}", map_file.path().file_name().unwrap_or_default().display()));
+        let control = Control::start(launch, &env, &[map_file.as_fd()])?;
         let edge_count = map.edge_count();
         if edge_count == 0 {
-            return Err(failed(StartFailure::NoCoverage));
+            return Err(engine.failure(StartFailure::NoCoverage, streams));
         }
         let bitmap = map.into_bitmap(edge_count, map_file.as_file()).map_err(EngineError::SharedMemory)?;
-        let bitmap = bitmap.ok_or_else(|| failed(StartFailure::TooManyEdges(edge_count)))?;
-        Ok(Self { control, bitmap, edge_count, runs: 0 })
+        let bitmap = bitmap.ok_or_else(|| engine.failure(StartFailure::TooManyEdges(edge_count), streams))?;
+        Ok(Self { control, bitmap: Some(bitmap), edge_count, runs: 0 })
     }
 
     /// Runs the script of this length that the streams hold.
-    pub(crate) fn execute(&mut self, length: usize, timeout: Duration, interrupt: &AtomicBool) -> io::Result<Reply> {
+    pub(crate) fn execute(
+        &mut self,
+        length: usize,
+        timeout: Duration,
+        interrupt: &AtomicBool,
+        breakpoints: Option<&Breakpoints>,
+    ) -> io::Result<Reply> {
         let mut command = EXECUTE;
         command[4..].copy_from_slice(&(length as u64).to_ne_bytes());
         self.runs += 1;
-        self.bitmap.clear();
-        self.control.ask(&command, timeout, interrupt)
+        breakpoints.map(Breakpoints::reset).transpose()?;
+        if let Some(bitmap) = &mut self.bitmap {
+            bitmap.clear();
+            if breakpoints.is_some() {
+                // This shell has no harness of ours to arm them.
+                self.control.child.signal(Signal::TRAP)?;
+            }
+        }
+        self.control.ask(&command, timeout, interrupt, breakpoints)
     }
 
     /// Goes on waiting after [`Reply::TimedOut`].
     pub(crate) fn keep_waiting(&mut self, timeout: Duration) -> io::Result<Reply> {
-        self.control.ask(&[], timeout, &AtomicBool::new(false))
+        self.control.ask(&[], timeout, &AtomicBool::new(false), None)
     }
 
-    pub(crate) fn copy_edges_to(&self, edges: &mut EdgeSet) {
-        self.bitmap.copy_to(edges);
+    /// Asks the harness of a stock engine to give up the script.
+    pub(crate) fn interrupt(&self) -> io::Result<()> {
+        self.control.child.signal(Signal::INT)
+    }
+
+    pub(crate) fn copy_edges_to(&self, edges: &mut EdgeSet, breakpoints: Option<&Breakpoints>) -> io::Result<()> {
+        if let Some(bitmap) = &self.bitmap {
+            bitmap.copy_to(edges);
+        } else if let Some(breakpoints) = breakpoints {
+            edges.clear();
+            edges.extend(breakpoints.hits()?);
+        }
+        Ok(())
     }
 
     pub(crate) fn resident_bytes(&self) -> io::Result<u64> {
@@ -128,8 +150,33 @@ impl Process {
 }
 
 impl Control {
+    fn start(launch: Launch, env: &BTreeMap<String, String>, shared_files: &[BorrowedFd]) -> Result<Self, EngineError> {
+        let Launch { engine, flags, memory_limit, sandbox, streams, breakpoints } = launch;
+        let (unread_commands, commands) = io::pipe()?;
+        let (replies, child_replies) = io::pipe()?;
+        let mut descriptors = vec![(COMMANDS, unread_commands.as_fd()), (REPLIES, child_replies.as_fd())];
+        descriptors.extend(streams.descriptors());
+        descriptors.extend(breakpoints.into_iter().flat_map(Breakpoints::descriptors));
+        streams.load("")?;
+        let command = Command {
+            program: engine.path(),
+            args: &engine.args(flags),
+            env: &env.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect::<Vec<_>>(),
+            descriptors: &descriptors,
+            shared_files,
+        };
+        let child = sandbox.spawn(command).map_err(|error| match error {
+            SandboxError::Io(cause) => EngineError::Shell { path: engine.path().into(), cause },
+            unsupported => unsupported.into(),
+        })?;
+        drop(child_replies);
+
+        let control = Self { child, commands, unread_commands, replies, memory_limit };
+        control.shake_hands()?.map_err(|failure| engine.failure(failure, streams))
+    }
+
     fn shake_hands(mut self) -> io::Result<Result<Self, StartFailure>> {
-        Ok(match self.ask(&[], HANDSHAKE_TIMEOUT, &AtomicBool::new(false))? {
+        Ok(match self.ask(&[], HANDSHAKE_TIMEOUT, &AtomicBool::new(false), None)? {
             Reply::Word(HELLO) => Ok(self.commands.write_all(&HELLO).map(|()| self)?),
             Reply::Word(_) | Reply::TimedOut => Err(StartFailure::NoHandshake),
             Reply::Closed => {
@@ -140,8 +187,15 @@ impl Control {
     }
 
     /// Sends a command and waits for the answer. Time in which the engine only waits for a core does not
-    /// count against it, so that a busy machine does not turn good scripts into hangs.
-    fn ask(&mut self, command: &[u8], timeout: Duration, interrupt: &AtomicBool) -> io::Result<Reply> {
+    /// count against it, so that a busy machine does not turn good scripts into hangs. Nor does the time
+    /// that breakpoints take, or a script that reaches much new code could never finish.
+    fn ask(
+        &mut self,
+        command: &[u8],
+        timeout: Duration,
+        interrupt: &AtomicBool,
+        breakpoints: Option<&Breakpoints>,
+    ) -> io::Result<Reply> {
         let (started, cpu_before) = (Instant::now(), self.child.cpu_time()?);
         self.commands.write_all(command)?;
         let mut remaining = timeout;
@@ -155,6 +209,7 @@ impl Control {
             }
             let spent =
                 if usage.idle { elapsed } else { elapsed.min(self.child.cpu_time()?.saturating_sub(cpu_before)) };
+            let spent = spent.min(breakpoints.map_or(Ok(spent), Breakpoints::script_time)?);
             let overdue = spent >= timeout || elapsed >= timeout.saturating_add(STARVATION_ALLOWANCE);
             if overdue || interrupt.load(Ordering::Relaxed) {
                 // It may be idle because it has just answered.

@@ -53,6 +53,13 @@ impl Streams {
 }
 
 /// A file of a fixed size: writes past its end fail.
+pub(crate) fn memory_file(name: &str, size: usize) -> io::Result<File> {
+    let file = File::from(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    file.set_len(size as u64)?;
+    rustix::fs::fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    Ok(file)
+}
+
 pub(crate) struct MemoryFile {
     file: File,
     capacity: usize,
@@ -60,10 +67,7 @@ pub(crate) struct MemoryFile {
 
 impl MemoryFile {
     fn new(name: &str, capacity: usize) -> io::Result<Self> {
-        let file = File::from(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-        file.set_len(capacity as u64)?;
-        rustix::fs::fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-        Ok(Self { file, capacity })
+        Ok(Self { file: memory_file(name, capacity)?, capacity })
     }
 
     /// What the engine has written since the script was loaded.
