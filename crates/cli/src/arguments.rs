@@ -106,15 +106,19 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum EngineCommand {
-    /// Check and register a shell that was built for Fuzzilli
+    /// Check and register a shell that was built for Fuzzilli, or a stock binary
+    #[command(group = clap::ArgGroup::new("shell").required(true))]
     Add {
         name: String,
-        /// The shell's executable
-        #[arg(long, value_name = "PATH")]
-        reprl: PathBuf,
-        /// generic, quickjs, d8, spidermonkey, jsc, or a TOML file
-        #[arg(long, default_value = "generic")]
-        profile: String,
+        /// A shell that was built for Fuzzilli
+        #[arg(long, value_name = "PATH", group = "shell")]
+        reprl: Option<PathBuf>,
+        /// A `node`, `jsc` or SpiderMonkey `js` as it is distributed
+        #[arg(long, value_name = "PATH", group = "shell")]
+        stock: Option<PathBuf>,
+        /// generic, quickjs, d8, spidermonkey, jsc, or a TOML file [default: generic, or a stock binary's own]
+        #[arg(long)]
+        profile: Option<String>,
         /// Check the shell without the sandbox
         #[arg(long)]
         unconfined: bool,

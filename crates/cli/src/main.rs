@@ -97,8 +97,9 @@ impl Session {
 
     fn engine(&self, command: EngineCommand) -> Result<ExitCode> {
         match command {
-            EngineCommand::Add { name, reprl, profile, unconfined, args } => {
-                self.show(engines::add(&self.scope, &AddRequest { name, reprl, args, profile, unconfined })?)
+            EngineCommand::Add { name, reprl, stock, profile, unconfined, args } => {
+                let (stock, path) = (stock.is_some(), stock.or(reprl).expect("clap requires one"));
+                self.show(engines::add(&self.scope, &AddRequest { name, path, stock, args, profile, unconfined })?)
             }
             EngineCommand::List => self.show(engines::list(&self.scope)?),
             EngineCommand::Remove { name } => self.show(engines::remove(&self.scope, &name)?),

@@ -36,6 +36,8 @@ static void wait_for_script(void) {
 }
 
 static void reply(int status) {
+  // What the engine itself has printed belongs to this script.
+  fflush(stdout);
   status <<= 8;
   require(write(REPLIES, &status, sizeof status) == sizeof status, "answer the fuzzer");
 }

@@ -34,7 +34,8 @@ pub fn check_health(engine: &Engine) -> Vec<Check> {
         Ok(executor) => executor,
         Err(error) => return vec![check("handshake", Err(error.to_string()))],
     };
-    let mut checks = vec![check("handshake", Ok("the shell speaks REPRL".into()))];
+    let greeting = if engine.profile().stock.is_some() { "the harness has started" } else { "the shell speaks REPRL" };
+    let mut checks = vec![check("handshake", Ok(greeting.into()))];
     for (name, probe) in PROBES {
         checks.push(check(name, probe(&mut executor).unwrap_or_else(|error| Err(error.to_string()))));
     }
@@ -46,7 +47,10 @@ fn coverage(executor: &mut Executor) -> Result<Verdict, EngineError> {
     let gained = executor.run("/a+/.exec(JSON.stringify([1.5]))", GENEROUS_TIMEOUT)?.edges.difference(&empty).count();
     Ok(match gained {
         0 => Err("a script reaches no more than an empty one: instrument the engine, not only its shell".into()),
-        _ => Ok(format!("{} edges", executor.edge_count())),
+        _ => {
+            let detail = executor.engine().source_map().map_or_else(|it| it.to_string(), |it| it.detail().to_string());
+            Ok(format!("{} edges; {detail}", executor.edge_count()))
+        }
     })
 }
 

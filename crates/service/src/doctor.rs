@@ -25,12 +25,13 @@ pub struct EngineDiagnosis {
     pub checks: Vec<Check>,
 }
 
-/// Looks at the engine that is named, or else at all of them.
+/// Looks at the engine that is named, or else at the built-in one and all that were added.
 pub fn doctor(scope: &Scope, choice: &EngineChoice) -> Result<Diagnosis> {
     let store = scope.open();
     let registrations = match (&store, &choice.name) {
         (Ok(store), Some(name)) => vec![engines::find(store, name)?],
-        (Ok(store), None) => engines::all(store)?,
+        // Whatever `node` is on `PATH` is no fault of a machine on which nobody fuzzes it.
+        (Ok(store), None) => [Registration::quickjs()].into_iter().chain(store.engines()?).collect(),
         (Err(_), _) => vec![Registration::quickjs()],
     };
     let workspace = store.map(|_| scope.workspace.display().to_string()).map_err(|error| error.to_string());

@@ -26,9 +26,12 @@ pub struct EngineChoice {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct AddRequest {
     pub name: String,
-    pub reprl: PathBuf,
+    pub path: PathBuf,
+    /// It is an engine as it is distributed, and not a shell built for Fuzzilli.
+    pub stock: bool,
     pub args: Vec<String>,
-    pub profile: String,
+    /// Without one, a stock engine's own, or else the generic one.
+    pub profile: Option<String>,
     /// For the check alone: each later operation says for itself.
     pub unconfined: bool,
 }
@@ -49,12 +52,18 @@ pub struct Removed {
 
 /// Tries the shell, and registers it unless it cannot be fuzzed.
 pub fn add(scope: &Scope, request: &AddRequest) -> Result<Added> {
-    let AddRequest { name, reprl, args, profile, unconfined } = request;
+    let AddRequest { name, path, stock, args, profile, unconfined } = request;
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
         return Err(Error::EngineName(name.clone()));
     }
-    refuse_builtin(name)?;
-    let engine = Registration::reprl(name, reprl, args.clone(), profile)?;
+    if *name == Registration::quickjs().name {
+        return Err(Error::BuiltinEngine(name.clone()));
+    }
+    let engine = if *stock {
+        Registration::stock(name, path, args.clone(), profile.as_deref())?
+    } else {
+        Registration::reprl(name, path, args.clone(), profile.as_deref().unwrap_or("generic"))?
+    };
     let checks = check_health(&resolve(&engine, *unconfined)?);
     if let Some(failed) = checks.iter().find(|check| !check.passed && VITAL_CHECKS.contains(&check.name)) {
         return Err(Error::UnfitEngine { check: failed.name, detail: failed.detail.clone() });
@@ -65,16 +74,18 @@ pub fn add(scope: &Scope, request: &AddRequest) -> Result<Added> {
     Ok(Added { engine, replaced, checks })
 }
 
-/// The built-in engine, then the others by name.
+/// The built-in engine, the Node.js on `PATH` unless another has its name, then the others by name.
 pub fn list(scope: &Scope) -> Result<Vec<Registration>> {
     all(&scope.open()?)
 }
 
 /// Campaigns keep what they found with it.
 pub fn remove(scope: &Scope, name: &str) -> Result<Removed> {
-    refuse_builtin(name)?;
     let store = scope.open()?;
-    store.remove_engine(&find(&store, name)?.name)?;
+    if !store.engines()?.contains(&find(&store, name)?) {
+        return Err(Error::BuiltinEngine(name.to_owned()));
+    }
+    store.remove_engine(name)?;
     Ok(Removed { removed: name.to_owned() })
 }
 
@@ -110,17 +121,18 @@ pub(crate) fn describe(store: &Store, engine: &Engine, announce: impl FnOnce()) 
 }
 
 pub(crate) fn all(store: &Store) -> Result<Vec<Registration>> {
-    Ok([Registration::quickjs()].into_iter().chain(store.engines()?).collect())
+    let added = store.engines()?;
+    let node = Registration::node().filter(|node| added.iter().all(|engine| engine.name != node.name));
+    Ok([Registration::quickjs()].into_iter().chain(node).chain(added).collect())
 }
 
 pub(crate) fn find(store: &Store, name: &str) -> Result<Registration> {
     let engines = all(store)?;
+    if name == "node" && engines.iter().all(|engine| engine.name != name) {
+        return Err(Error::NoNode);
+    }
     engines.iter().find(|engine| engine.name == name).cloned().ok_or_else(|| Error::UnknownEngine {
         name: name.to_owned(),
         known: engines.into_iter().map(|engine| engine.name).collect(),
     })
-}
-
-fn refuse_builtin(name: &str) -> Result<()> {
-    if name == Registration::quickjs().name { Err(Error::BuiltinEngine(name.to_owned())) } else { Ok(()) }
 }

@@ -21,6 +21,8 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     #[error("there is no engine `{name}`, only {}; `espalier engine add` registers one", known.join(", "))]
     UnknownEngine { name: String, known: Vec<String> },
+    #[error("there is no `node` on PATH; install Node.js, or name it with `espalier engine add node --stock PATH`")]
+    NoNode,
     #[error("`{0}` is built in, so it cannot be replaced or removed")]
     BuiltinEngine(String),
     #[error("an engine's name is made of letters, digits, `.`, `_` and `-`, which `{0}` is not")]

@@ -13,6 +13,7 @@ impl Job<'_> {
         let Some(goal) = self.shared.corpus.lock().take_for_minimising(sample.id) else { return Ok(()) };
         let flags = self.settings.flags_for(sample);
         self.runner.executor.set_flags(&flags);
+        self.runner.watch(&goal.gained)?;
         let mut reducer = Reducer::new(tree.clone(), Effort::Quick);
         let mut best = None;
         while let Some(candidate) = reducer.candidate() {
@@ -31,7 +32,7 @@ impl Job<'_> {
         {
             self.shared.corpus.lock().supersede(sample.id, best, measurement);
         }
-        Ok(())
+        Ok(self.runner.executor.mute(&goal.gained)?)
     }
 
     /// The candidate's measurement, if it reaches the goal's edges and ends no worse.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use espalier_engine::{EdgeSet, EngineError, Execution, Executor};
+use roaring::RoaringBitmap;
 
 use crate::corpus::Reach;
 use crate::error::Halt;
@@ -68,7 +69,7 @@ impl<'a> Runner<'a> {
     ///
     /// Most runs find nothing, so the sample is made only on demand.
     pub fn harvest(&mut self, mut run: Run, script: &str, sample: impl FnOnce() -> Sample) -> Result<usize, Halt> {
-        self.drop_unwanted(&mut run.unseen);
+        self.drop_unwanted(&mut run.unseen)?;
         if run.finding.is_none() && run.unseen.is_empty() {
             return Ok(0);
         }
@@ -77,11 +78,17 @@ impl<'a> Runner<'a> {
         Ok(if reach.edges.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, reach) })
     }
 
+    /// Has a stock engine report these credited edges again, until they are muted.
+    pub fn watch(&mut self, edges: &RoaringBitmap) -> Result<(), EngineError> {
+        self.seen.extend(edges);
+        self.executor.unmute(edges)
+    }
+
     /// Runs a stored sample for the first time on this build.
     pub fn measure(&mut self, sample: &Sample) -> Result<(), Halt> {
         let script = sample.script();
         let mut run = self.run(&script, self.timeouts.long)?;
-        self.drop_unwanted(&mut run.unseen);
+        self.drop_unwanted(&mut run.unseen)?;
         let known = sample.origin == Origin::Imported;
         let reach = self.confirm(run, &script, |finding| Finding { sample: Some(sample.id), known, ..finding })?;
         self.shared.corpus.lock().measure(sample.id, reach);
@@ -112,10 +119,14 @@ impl<'a> Runner<'a> {
     }
 
     /// This is also how a job learns what the others have reached.
-    fn drop_unwanted(&mut self, edges: &mut Vec<u32>) {
-        if !edges.is_empty() {
-            let corpus = self.shared.corpus.lock();
-            self.seen.extend(edges.extract_if(.., |edge| !corpus.coverage.wants(*edge)));
+    fn drop_unwanted(&mut self, edges: &mut Vec<u32>) -> Result<(), EngineError> {
+        if edges.is_empty() {
+            return Ok(());
         }
+        let corpus = self.shared.corpus.lock();
+        let unwanted: Vec<_> = edges.extract_if(.., |edge| !corpus.coverage.wants(*edge)).collect();
+        drop(corpus);
+        self.seen.extend(unwanted.iter().copied());
+        self.executor.mute(unwanted)
     }
 }

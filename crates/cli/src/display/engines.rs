@@ -18,7 +18,9 @@ impl Show for Vec<Registration> {
         let row = |engine: &Registration| {
             let shell = match &engine.shell {
                 Shell::Builtin => "built in".to_owned(),
-                Shell::Reprl { path, args } => format!("{} {}", path.display(), args.join(" ")),
+                Shell::Reprl { path, args } | Shell::Stock { path, args } => {
+                    format!("{} {}", path.display(), args.join(" "))
+                }
             };
             [engine.name.clone(), engine.profile.clone(), shell]
         };

@@ -16,7 +16,7 @@ fn a_shell_is_added_used_and_removed() {
     assert_eq!(added["shell"]["path"], project.path("build/shell").to_str().unwrap());
     assert_eq!(
         project.list("engine list").iter().map(|engine| &engine["name"]).collect::<Vec<_>>(),
-        ["quickjs", "mine"]
+        ["quickjs", "node", "mine"]
     );
     let mut elsewhere = project.command("--workspace ../.espalier run a.js --engine mine");
     assert!(elsewhere.current_dir(project.path("elsewhere")).output().unwrap().status.success());
@@ -48,6 +48,6 @@ fn a_bad_shell_is_refused_with_its_cause() {
     project.refuses(1, "engine add a/b --reprl blind", "name");
     project.refuses(1, "engine remove quickjs", "built in");
     project.refuses(1, "engine remove e", "no engine `e`");
-    assert_eq!(project.list("engine list").len(), 1);
+    assert_eq!(project.list("engine list").len(), 2);
     assert!(!project.path(".espalier").exists());
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use iced_x86::{Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, OpKind};
+use iced_x86::{FlowControl, Instruction, Mnemonic};
 
 use super::elf::{Binary, Function};
 use crate::profile::Stock;
@@ -35,19 +35,19 @@ fn blocks_of(function: &Function) -> Vec<u32> {
 fn sweep(function: &Function) -> Option<Vec<usize>> {
     let mut is_boundary = vec![false; function.code.len()];
     let (mut blocks, mut starts_block) = (Vec::new(), true);
-    for instruction in instructions(function, 0) {
+    for instruction in function.instructions(0) {
         let refers_to_itself =
-            instruction.is_ip_rel_memory_operand() && inside(function, instruction.ip_rel_memory_address()) > Some(0);
+            instruction.is_ip_rel_memory_operand() && function.offset_of(instruction.ip_rel_memory_address()) > Some(0);
         if instruction.is_invalid() || refers_to_itself {
             return None;
         }
-        let offset = inside(function, instruction.ip())?;
+        let offset = function.offset_of(instruction.ip())?;
         is_boundary[offset] = true;
         if starts_block && matches!(instruction.mnemonic(), Mnemonic::Nop | Mnemonic::Int3) {
             continue;
         }
         blocks.extend(starts_block.then_some(offset));
-        blocks.extend(target(function, &instruction));
+        blocks.extend(function.target_of(&instruction));
         starts_block = !falls_through(&instruction) || instruction.flow_control() == FlowControl::ConditionalBranch;
     }
     blocks.iter().all(|&offset| is_boundary[offset]).then_some(blocks)
@@ -61,14 +61,14 @@ fn follow(function: &Function) -> Vec<usize> {
         if !blocks.insert(start) {
             continue;
         }
-        for instruction in instructions(function, start) {
-            let Some(offset) = inside(function, instruction.ip()).filter(|_| !instruction.is_invalid()) else {
+        for instruction in function.instructions(start) {
+            let Some(offset) = function.offset_of(instruction.ip()).filter(|_| !instruction.is_invalid()) else {
                 return Vec::new();
             };
             is_interior[offset + 1..offset + instruction.len()].fill(true);
-            pending.extend(target(function, &instruction));
+            pending.extend(function.target_of(&instruction));
             if instruction.flow_control() == FlowControl::ConditionalBranch {
-                pending.extend(inside(function, instruction.next_ip()));
+                pending.extend(function.offset_of(instruction.next_ip()));
                 break;
             } else if !falls_through(&instruction) {
                 break;
@@ -76,20 +76,6 @@ fn follow(function: &Function) -> Vec<usize> {
         }
     }
     if blocks.iter().any(|&offset| is_interior[offset]) { Vec::new() } else { blocks.into_iter().collect() }
-}
-
-pub(super) fn instructions<'a>(function: &Function<'a>, offset: usize) -> impl Iterator<Item = Instruction> + use<'a> {
-    let address = u64::from(function.address) + offset as u64;
-    Decoder::with_ip(64, &function.code[offset..], address, DecoderOptions::NONE).into_iter()
-}
-
-/// The offset of an address that lies in the function.
-pub(super) fn inside(function: &Function, address: u64) -> Option<usize> {
-    Some(address.checked_sub(function.address.into())? as usize).filter(|&offset| offset < function.code.len())
-}
-
-pub(super) fn target(function: &Function, instruction: &Instruction) -> Option<usize> {
-    (instruction.op0_kind() == OpKind::NearBranch64).then(|| inside(function, instruction.near_branch_target()))?
 }
 
 fn falls_through(instruction: &Instruction) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use gimli::{BaseAddresses, CieOrFde, EhFrame, LittleEndian, UnwindSection};
+use iced_x86::{Decoder, DecoderOptions, Instruction, OpKind};
 use memmap2::Mmap;
 use object::read::elf::{ElfFile64, ProgramHeader};
 use object::{Architecture, Endianness, Object, ObjectSection, ObjectSegment, ObjectSymbol, SymbolKind};
@@ -20,6 +21,23 @@ pub(super) struct Function<'a> {
     pub code: &'a [u8],
     /// Mangled.
     pub symbol: Option<&'a str>,
+}
+
+impl<'a> Function<'a> {
+    pub(super) fn instructions(&self, offset: usize) -> impl Iterator<Item = Instruction> + use<'a> {
+        let address = u64::from(self.address) + offset as u64;
+        Decoder::with_ip(64, &self.code[offset..], address, DecoderOptions::NONE).into_iter()
+    }
+
+    /// `None` for an address outside the function.
+    pub(super) fn offset_of(&self, address: u64) -> Option<usize> {
+        Some(address.checked_sub(self.address.into())? as usize).filter(|&offset| offset < self.code.len())
+    }
+
+    /// The offset that a direct jump within the function leads to.
+    pub(super) fn target_of(&self, instruction: &Instruction) -> Option<usize> {
+        (instruction.op0_kind() == OpKind::NearBranch64).then(|| self.offset_of(instruction.near_branch_target()))?
+    }
 }
 
 impl Binary {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use iced_x86::{Code, Instruction, Mnemonic, OpKind};
 use object::{Object, ObjectSection, ObjectSymbol};
 
-use super::blocks::instructions;
 use super::elf::{Binary, Elf};
 
 const GUARD_BYTES: u64 = 4;
@@ -26,7 +25,7 @@ pub(super) fn find(binary: &Binary) -> io::Result<Vec<(u32, u32)>> {
         if function.symbol.is_some_and(|symbol| symbol.starts_with("sancov.module_ctor")) {
             continue;
         }
-        let mut instructions = instructions(&function, 0).peekable();
+        let mut instructions = function.instructions(0).peekable();
         while let Some(instruction) = instructions.next() {
             let edge = match (&guards, &hits) {
                 (Some(guards), _) => guard_edge(&instruction, instructions.peek(), guards),

@@ -5,13 +5,15 @@ mod cache;
 mod elf;
 mod marks;
 mod source_map;
+mod symbols;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use blocks::BLOCKS_VERSION;
 pub(crate) use elf::{Binary, loaded_libraries};
-pub use source_map::{Detail, Place, SourceMap};
+pub use source_map::{Detail, SourceMap};
+pub use symbols::Place;
 
 use crate::profile::Stock;
 

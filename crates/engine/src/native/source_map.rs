@@ -1,34 +1,27 @@
 //! From an edge to its function, file and line.
 
-use std::cell::OnceCell;
 use std::{fmt, io};
 
-use addr2line::Context;
-use cpp_demangle::{DemangleOptions, Symbol};
-use gimli::{Dwarf, EndianSlice, LittleEndian};
 use iced_x86::Mnemonic;
-use object::{Object, ObjectSection};
 use serde::{Deserialize, Serialize};
 
-use super::Code;
-use super::blocks::{inside, instructions, target};
 use super::elf::Function;
+use super::symbols::Symbols;
+use super::{Code, Place};
 
 /// How many edges are looked at to say what a build allows.
 const DETAIL_SAMPLE: usize = 200;
 
-/// Names an engine's edges. It reads the debug information only as far as it is asked about.
+/// Names an engine's edges.
 pub struct SourceMap<'a> {
-    functions: Vec<Function<'a>>,
-    names: Vec<OnceCell<String>>,
+    symbols: Symbols<'a>,
     /// For each edge, 0 where it has none.
     addresses: Vec<u32>,
-    dwarf: Option<Context<EndianSlice<'a, LittleEndian>>>,
     detail: Detail,
 }
 
 /// What a build allows. Each level includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
     Addresses,
@@ -36,35 +29,14 @@ pub enum Detail {
     Lines,
 }
 
-/// A line of the engine's source. For inlined code it is the line that was inlined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place<'a> {
-    /// As the compiler recorded it.
-    pub file: &'a str,
-    pub line: u32,
-}
-
 impl<'a> SourceMap<'a> {
     pub(crate) fn new(code: &'a Code) -> io::Result<Self> {
-        let elf = code.binary.elf()?;
-        let dwarf = Dwarf::load(|id| {
-            let data = elf.section_by_name(id.name()).and_then(|section| section.data().ok());
-            io::Result::Ok(EndianSlice::new(data.unwrap_or_default(), LittleEndian))
-        })?;
         let mut addresses = vec![0; code.edges.iter().max().map_or(0, |&last| last as usize + 1)];
         for (&address, &edge) in code.addresses.iter().zip(&code.edges) {
             addresses[edge as usize] = address;
         }
-        let functions = code.binary.functions()?;
-        let names = vec![OnceCell::new(); functions.len()];
-        let mut map =
-            Self { functions, names, addresses, dwarf: Context::from_dwarf(dwarf).ok(), detail: Detail::Lines };
-        map.detail = map.sample_detail();
-        if map.detail < Detail::Lines {
-            // Node.js, for one, has lines for a few of its libraries and none for the engine.
-            map.dwarf = None;
-        }
-        Ok(map)
+        let map = Self { symbols: Symbols::new(&code.binary)?, addresses, detail: Detail::Lines };
+        Ok(Self { detail: map.sample_detail(), ..map })
     }
 
     pub fn detail(&self) -> Detail {
@@ -77,34 +49,23 @@ impl<'a> SourceMap<'a> {
     }
 
     /// In the binary, as `objdump` shows it.
-    pub fn address(&self, edge: u32) -> Option<u32> {
-        self.addresses.get(edge as usize).copied().filter(|&address| address != 0)
+    pub fn address(&self, edge: u32) -> Option<u64> {
+        self.addresses.get(edge as usize).filter(|&&address| address != 0).map(|&address| address.into())
     }
 
-    /// The function that was compiled, not one that was inlined into it. Overloads have one name, as they have no
-    /// parameters here. One without a symbol is named by its address: `fn_1a2b30`.
+    /// Without its parameters. Code that was inlined belongs to the function that it was inlined into.
     pub fn function(&self, edge: u32) -> Option<&str> {
-        let index = self.function_index(edge)?;
-        let Function { address, symbol, .. } = self.functions[index];
-        Some(self.names[index].get_or_init(|| symbol.map_or_else(|| format!("fn_{address:x}"), demangle)))
+        self.symbols.name(self.address(edge)?)
     }
 
-    /// Where the code that the edge leads to begins.
+    /// Where the code that the edge leads to begins. For inlined code, the line that was inlined.
     pub fn place(&self, edge: u32) -> Option<Place<'_>> {
-        let dwarf = self.dwarf.as_ref()?;
-        let function = &self.functions[self.function_index(edge)?];
-        let address = self.address(edge)?.into();
-        let first = past_mark(function, inside(function, address)?);
+        // Node.js, for one, has lines for a few of its libraries and none for the engine.
+        let address = self.address(edge).filter(|_| self.detail == Detail::Lines)?;
+        let function = self.symbols.function(address)?;
+        let first = past_mark(function, function.offset_of(address)?);
         // Code that a compiler has merged or made up has no line, so the next instructions are asked too.
-        instructions(function, first).take(8).find_map(|instruction| {
-            let location = dwarf.find_location(instruction.ip()).ok()??;
-            Some(Place { file: location.file?, line: location.line.filter(|&line| line > 0)? })
-        })
-    }
-
-    fn function_index(&self, edge: u32) -> Option<usize> {
-        let address = self.address(edge)?;
-        self.functions.partition_point(|function| function.address <= address).checked_sub(1)
+        function.instructions(first).take(8).find_map(|instruction| self.symbols.place(instruction.ip()))
     }
 
     fn sample_detail(&self) -> Detail {
@@ -112,7 +73,7 @@ impl<'a> SourceMap<'a> {
         let mostly = |test: &dyn Fn(u32) -> bool| sample.iter().filter(|&&edge| test(edge)).count() > sample.len() / 2;
         if mostly(&|edge| self.place(edge).is_some()) {
             Detail::Lines
-        } else if mostly(&|edge| self.function_index(edge).is_some_and(|it| self.functions[it].symbol.is_some())) {
+        } else if mostly(&|edge| self.address(edge).and_then(|it| self.symbols.function(it)?.symbol).is_some()) {
             Detail::Functions
         } else {
             Detail::Addresses
@@ -122,20 +83,12 @@ impl<'a> SourceMap<'a> {
 
 /// The built-in engine's marks have the line of their branch. What matters is where each side of it goes.
 fn past_mark(function: &Function, offset: usize) -> usize {
-    let mut rest = instructions(function, offset);
+    let mut rest = function.instructions(offset);
     let (Some(mark), Some(next)) = (rest.next(), rest.next()) else { return offset };
     if mark.code() != iced_x86::Code::Mov_rm8_imm8 || !mark.is_ip_rel_memory_operand() {
         return offset;
     }
-    target(function, &next).filter(|_| next.mnemonic() == Mnemonic::Jmp).unwrap_or(offset + mark.len())
-}
-
-fn demangle(symbol: &str) -> String {
-    // A compiler's pieces and copies of a function, such as `.cold` and `.isra.0`, are still that function.
-    let symbol = symbol.split('.').next().filter(|it| !it.is_empty()).unwrap_or(symbol);
-    let options = DemangleOptions::new().no_params().no_return_type();
-    let parsed = symbol.starts_with("_Z").then(|| Symbol::new(symbol).ok()).flatten();
-    parsed.and_then(|parsed| parsed.demangle_with_options(&options).ok()).unwrap_or_else(|| symbol.to_owned())
+    function.target_of(&next).filter(|_| next.mnemonic() == Mnemonic::Jmp).unwrap_or(offset + mark.len())
 }
 
 impl fmt::Display for Detail {

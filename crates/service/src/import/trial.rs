@@ -30,6 +30,7 @@ pub fn failures(engine: &Engine, config: &Config, tests: &[&Test]) -> Result<Vec
     let next = AtomicUsize::new(0);
     let job = || -> Result<Vec<Failure>> {
         let mut executor = engines::executor(engine, config)?;
+        executor.mute_all()?;
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let mine = indices.map_while(|index| Some((index, *tests.get(index)?)));
         mine.filter_map(|(index, test)| try_one(&mut executor, index, test).transpose()).collect()
