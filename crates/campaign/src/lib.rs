@@ -20,5 +20,6 @@ mod tuning;
 pub use error::Error;
 pub use oracles::{Examiner, Verdict, judge};
 pub use protocol::*;
+pub use settings::check_config;
 pub use standalone::{observe, reduce};
 pub use supervisor::{Setup, run};

@@ -12,6 +12,11 @@ use fastrand::Rng;
 use crate::tuning::{LONG_TIMEOUT, LONG_TIMEOUT_FLOOR, RERUN_TIMEOUT, SHORT_TIMEOUT, SLOWDOWN};
 use crate::{Error, Sample};
 
+/// Refuses a configuration that a campaign on this engine would refuse.
+pub fn check_config(config: &Config, engine: &Engine, description: &EngineDescription) -> Result<(), Error> {
+    Settings::new(config, engine, description).map(drop)
+}
+
 pub struct Settings {
     pub model: Arc<Model>,
     pub limits: Limits,

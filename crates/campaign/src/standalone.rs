@@ -30,7 +30,8 @@ pub fn reduce(executor: &mut Executor, source: &str) -> Result<Finding, Error> {
 }
 
 /// Runs a program to see what its values turn out to be, as a campaign does before it mutates one.
-pub fn observe(executor: &mut Executor, tree: &Tree) -> Result<Observations, Error> {
-    let script = instrument(tree, &executor.engine().profile().print);
+pub fn observe(executor: &mut Executor, prelude: Option<&str>, tree: &Tree) -> Result<Observations, Error> {
+    let source = instrument(tree, &executor.engine().profile().print);
+    let script = crate::script(prelude, &source);
     Ok(Observations::read(tree, &executor.run(&script, STANDALONE_TIMEOUT)?.printed()))
 }

@@ -93,8 +93,8 @@ impl Supervisor<'_> {
                 Ok(Command::Stop) => break,
                 Ok(Command::Add(entries)) => entries.into_iter().for_each(|entry| self.shared.corpus.lock().add(entry)),
                 Ok(Command::Reconfigure(config)) => self.reconfigure(&config),
-                Ok(Command::SetPriority { samples, priority }) => {
-                    samples.into_iter().for_each(|sample| self.shared.corpus.lock().set_priority(sample, priority));
+                Ok(Command::Steer(entries)) => {
+                    entries.into_iter().for_each(|entry| self.shared.corpus.lock().steer(entry))
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => thread::sleep(TICK),

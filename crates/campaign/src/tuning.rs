@@ -15,6 +15,8 @@ pub const OVERTIME_SHARE: f64 = 0.1;
 pub const HALF_LIFE: Duration = Duration::from_secs(8);
 /// How many new samples a job makes before it decides again what to do. For mutation, the children of one pick.
 pub const BATCH: usize = 8;
+/// How many generations of a chosen sample's variants are made before starting from it again.
+pub const FOLLOWED_GENERATIONS: usize = 6;
 /// How long a job works on a finding before it decides again.
 pub const TRIAGE_SLICE: Duration = Duration::from_millis(100);
 /// A sample is minimised only once it has had this many children.

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use espalier_service::engines::EngineChoice;
+
+use crate::config::{ConfigCommand, PresetCommand};
+use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
 
 /// A fuzzer for JavaScript engines, steered along the syntax tree
 #[derive(Parser)]
@@ -38,6 +41,9 @@ pub enum Command {
     Fuzz {
         #[command(flatten)]
         engine: EngineArguments,
+        /// Put this configuration in force, as a new revision
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
         /// Stop after this long, as in 90s, 10m or 2h [default: at Ctrl-C]
         #[arg(long, value_parser = duration)]
         time: Option<Duration>,
@@ -51,10 +57,19 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
+    /// Show and change what a campaign generates
+    #[command(subcommand)]
+    Config(ConfigCommand),
+    /// Review, apply and save named configurations
+    #[command(subcommand)]
+    Preset(PresetCommand),
+    /// Say how one sample and its descendants are mutated
+    #[command(subcommand)]
+    Plan(PlanCommand),
     /// Register, list and remove engines
     #[command(subcommand)]
     Engine(EngineCommand),
-    /// Import, export and look at samples
+    /// Import, export, search and steer samples
     #[command(subcommand)]
     Corpus(CorpusCommand),
     /// Look at what a campaign has found
@@ -76,21 +91,15 @@ pub enum Command {
         engine: EngineArguments,
     },
     /// Print programs as a campaign would generate or mutate them
-    Preview {
-        #[command(flatten)]
-        engine: EngineArguments,
-        /// Mutate this file, and do not generate from nothing
-        #[arg(long, value_name = "FILE")]
-        sample: Option<PathBuf>,
-        /// How many programs
-        #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(..=1_000_000))]
-        count: u32,
-        /// The same seed gives the same programs [default: a random one]
-        #[arg(long, value_name = "N")]
-        seed: Option<u64>,
-    },
+    Preview(PreviewArguments),
     /// Print a file's syntax tree, as Babel's JSON
-    Ast(SyntaxArguments),
+    Ast {
+        #[command(flatten)]
+        syntax: SyntaxArguments,
+        /// List each node's path instead, as a plan names it
+        #[arg(long)]
+        paths: bool,
+    },
     /// Print a file as Espalier writes it
     Print(SyntaxArguments),
     /// Check this machine, the workspace and the engines
@@ -154,6 +163,15 @@ pub enum CorpusCommand {
     },
     /// List the samples
     List,
+    /// Find samples by structure, text, origin, priority and tag, and change all matches
+    Search(SearchArguments),
+    /// Give samples a priority, tags or a share of the time
+    Set(SetArguments),
+    /// Show a sample's ancestors as a sequence of diffs
+    Lineage {
+        /// Its id, or the first digits of it
+        id: String,
+    },
     /// Show one sample and where it came from
     Show {
         /// Its id, or the first digits of it

@@ -1,8 +1,10 @@
 //! The `espalier` binary: it turns arguments into requests to `espalier_service`, and shows the results.
 
 mod arguments;
+mod config;
 mod display;
 mod interrupt;
+mod steering;
 
 use std::process::ExitCode;
 use std::thread;
@@ -13,9 +15,8 @@ use espalier_service::engines::{AddRequest, EngineChoice};
 use espalier_service::fuzz::FuzzRequest;
 use espalier_service::import::ImportRequest;
 use espalier_service::playground::{ReduceRequest, RunRequest};
-use espalier_service::preview::PreviewRequest;
 use espalier_service::syntax::{SourceType, SyntaxRequest};
-use espalier_service::{Scope, Source, corpus, doctor, engines, findings, fuzz, import, playground, preview, syntax};
+use espalier_service::{Scope, Source, corpus, doctor, engines, findings, fuzz, import, lineage, playground, syntax};
 
 use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, FindingsCommand, Grammar, SyntaxArguments};
 use crate::display::{Live, Output, Show};
@@ -63,8 +64,9 @@ impl Session {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {
-            Command::Fuzz { engine, time, executions, jobs, seed } => {
-                let request = FuzzRequest { engine: engine.into(), time, executions, jobs, seed };
+            Command::Fuzz { engine, config, time, executions, jobs, seed } => {
+                let config = config.as_deref().map(Source::read).transpose()?;
+                let request = FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed };
                 let mut live = Live::new();
                 self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
             }
@@ -80,12 +82,12 @@ impl Session {
                 let request = ReduceRequest { source: Source::read(&file)?, engine: engine.into() };
                 self.show(playground::reduce(scope, &request)?)
             }
-            Command::Preview { engine, sample, count, seed } => {
-                let sample = sample.as_deref().map(Source::read).transpose()?;
-                let request = PreviewRequest { engine: engine.into(), sample, count: count as usize, seed };
-                self.show(preview::preview(scope, &request)?)
-            }
-            Command::Ast(arguments) => self.show(syntax::ast(&syntax_request(arguments)?)?),
+            Command::Config(command) => self.config(command),
+            Command::Preset(command) => self.preset(command),
+            Command::Plan(command) => self.plan(command),
+            Command::Preview(arguments) => self.preview(arguments),
+            Command::Ast { syntax, paths: true } => self.show(syntax::paths(&syntax_request(syntax)?)?),
+            Command::Ast { syntax, paths: false } => self.show(syntax::ast(&syntax_request(syntax)?)?),
             Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
             Command::Doctor { engine, unconfined } => {
                 let diagnosis = doctor::doctor(scope, &EngineChoice { name: engine, unconfined })?;
@@ -114,6 +116,9 @@ impl Session {
             }
             CorpusCommand::Export { folder } => self.show(corpus::export(&self.scope, &folder)?),
             CorpusCommand::List => self.show(corpus::list(&self.scope)?),
+            CorpusCommand::Search(arguments) => self.search(arguments),
+            CorpusCommand::Set(arguments) => self.set(arguments),
+            CorpusCommand::Lineage { id } => self.show(lineage::lineage(&self.scope, &id)?),
             CorpusCommand::Show { id } => self.show(corpus::show(&self.scope, &id)?),
         }
     }

@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use espalier_campaign::{Ending, Id, Origin, Sample};
+use espalier_ast::Tree;
+use espalier_campaign::{Ending, Id, Origin, Priority, Sample};
 use espalier_generate::Mutation;
-use espalier_store::StoredSample;
+use espalier_store::{Store, StoredSample};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Scope};
+use crate::{Error, Result, Scope, Source};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SampleSummary {
@@ -23,6 +24,11 @@ pub struct SampleSummary {
     pub outcome: Option<Ending>,
     /// The edges that it was first to reach there.
     pub edges: Option<u64>,
+    pub priority: Priority,
+    /// The part of all time, from 0 to 1, in which its variants are followed.
+    pub share: f64,
+    pub tags: Vec<String>,
+    pub has_plan: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,10 +59,7 @@ pub fn list(scope: &Scope) -> Result<Vec<SampleSummary>> {
 
 /// The sample whose id begins with these digits, active or not.
 pub fn show(scope: &Scope, id: &str) -> Result<SampleDetail> {
-    let store = scope.open()?;
-    let campaign = store.campaign(&scope.campaign);
-    let build = campaign.last_run()?.map(|run| run.build);
-    let stored = Error::only_match(campaign.find_samples(build.as_deref(), id)?, "sample", id)?;
+    let stored = find(&scope.open()?, scope, id)?;
     let summary = summarise(&stored);
     let Sample { parent, mutations, flags, prelude, source, .. } = stored.entry.sample;
     Ok(SampleDetail { summary, parent, superseded_by: stored.superseded_by, mutations, flags, prelude, source })
@@ -80,7 +83,18 @@ pub fn export(scope: &Scope, folder: &Path) -> Result<Exported> {
     Ok(Exported { folder: folder.to_owned(), exported: corpus.len() as u64 })
 }
 
-fn summarise(StoredSample { entry, imported_from, .. }: &StoredSample) -> SampleSummary {
+/// The sample whose id begins with these digits, as measured on the engine that the campaign last ran on.
+pub(crate) fn find(store: &Store, scope: &Scope, id: &str) -> Result<StoredSample> {
+    let campaign = store.campaign(&scope.campaign);
+    let build = campaign.last_run()?.map(|run| run.build);
+    Error::only_match(campaign.find_samples(build.as_deref(), id)?, "sample", id)
+}
+
+pub(crate) fn parse(sample: &Sample) -> Result<Tree> {
+    Source { name: format!("sample {}", sample.id), text: sample.source.to_string() }.parse(None)
+}
+
+pub(crate) fn summarise(StoredSample { entry, imported_from, tags, .. }: &StoredSample) -> SampleSummary {
     SampleSummary {
         id: entry.sample.id,
         origin: entry.sample.origin,
@@ -88,5 +102,9 @@ fn summarise(StoredSample { entry, imported_from, .. }: &StoredSample) -> Sample
         size: entry.sample.source.len(),
         outcome: entry.measurement.as_ref().map(|measurement| measurement.ending),
         edges: entry.measurement.as_ref().map(|measurement| measurement.gained.len()),
+        priority: entry.priority,
+        share: entry.share,
+        tags: tags.clone(),
+        has_plan: entry.sample.plan.is_some(),
     }
 }

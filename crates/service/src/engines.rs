@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 pub use espalier_engine::{Check, Registration, Shell};
-use espalier_engine::{Confinement, Engine, Executor, Limits, check_health, discover};
+use espalier_engine::{Confinement, Engine, Executor, Limits, check_health};
 use espalier_generate::Config;
-use espalier_generate::description::EngineDescription;
 use espalier_store::Store;
 use serde::{Deserialize, Serialize};
 
@@ -53,11 +52,9 @@ pub struct Removed {
 /// Tries the shell, and registers it unless it cannot be fuzzed.
 pub fn add(scope: &Scope, request: &AddRequest) -> Result<Added> {
     let AddRequest { name, path, stock, args, profile, unconfined } = request;
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
-        return Err(Error::EngineName(name.clone()));
-    }
+    crate::check_name("an engine's name", name)?;
     if *name == Registration::quickjs().name {
-        return Err(Error::BuiltinEngine(name.clone()));
+        return Err(Error::BuiltIn(name.clone()));
     }
     let engine = if *stock {
         Registration::stock(name, path, args.clone(), profile.as_deref())?
@@ -83,7 +80,7 @@ pub fn list(scope: &Scope) -> Result<Vec<Registration>> {
 pub fn remove(scope: &Scope, name: &str) -> Result<Removed> {
     let store = scope.open()?;
     if !store.engines()?.contains(&find(&store, name)?) {
-        return Err(Error::BuiltinEngine(name.to_owned()));
+        return Err(Error::BuiltIn(name.to_owned()));
     }
     store.remove_engine(name)?;
     Ok(Removed { removed: name.to_owned() })
@@ -106,18 +103,6 @@ pub(crate) fn executor(engine: &Engine, config: &Config) -> Result<Executor> {
     let mut executor = Executor::new(engine, Limits { memory_mb: config.execution.memory_mb, ..Limits::default() })?;
     executor.set_flags(&config.execution.flags);
     Ok(executor)
-}
-
-/// What the engine says about itself. `announce` is called first if it has to be asked.
-pub(crate) fn describe(store: &Store, engine: &Engine, announce: impl FnOnce()) -> Result<EngineDescription> {
-    if let Some(cached) = store.description(engine.build_id())? {
-        return Ok(cached);
-    }
-    let mut executor = Executor::new(engine, Limits::default())?;
-    announce();
-    let description = discover(&mut executor)?;
-    store.put_description(engine.build_id(), &description)?;
-    Ok(description)
 }
 
 pub(crate) fn all(store: &Store) -> Result<Vec<Registration>> {

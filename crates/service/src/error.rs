@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use espalier_ast::ParseError;
+use espalier_ast::{ParseError, SelectorError};
 use espalier_engine::{DiscoveryError, EngineError};
 use espalier_generate::ConfigError;
 
@@ -24,9 +24,9 @@ pub enum Error {
     #[error("there is no `node` on PATH; install Node.js, or name it with `espalier engine add node --stock PATH`")]
     NoNode,
     #[error("`{0}` is built in, so it cannot be replaced or removed")]
-    BuiltinEngine(String),
-    #[error("an engine's name is made of letters, digits, `.`, `_` and `-`, which `{0}` is not")]
-    EngineName(String),
+    BuiltIn(String),
+    #[error("{what} is made of letters, digits, `.`, `_` and `-`, which `{name}` is not")]
+    Name { what: &'static str, name: String },
     #[error("the {check} check failed, so the engine was not added: {detail}")]
     UnfitEngine { check: &'static str, detail: String },
     #[error("no {what} has an id that begins with `{prefix}`")]
@@ -39,8 +39,20 @@ pub enum Error {
     FolderInUse(PathBuf),
     #[error("found no .js, .mjs or .cjs file to import")]
     NothingToImport,
-    #[error("no mutation applies to this sample")]
+    #[error("no mutation applies to this sample: its plan and the configuration leave nothing in it that may change")]
     Immutable,
+    #[error("{name}: {cause}")]
+    Settings { name: String, cause: ConfigError },
+    #[error("there is no revision {number}; the latest is {latest}")]
+    NoRevision { number: u32, latest: u32 },
+    #[error("there is no change to undo")]
+    NothingToUndo,
+    #[error("{0}")]
+    Preset(String),
+    #[error("selector, {0}")]
+    Selector(#[from] SelectorError),
+    #[error("a share is from 0 to 100% of the time")]
+    Share,
     #[error(transparent)]
     Campaign(#[from] espalier_campaign::Error),
     #[error(transparent)]

@@ -3,15 +3,21 @@
 //! Each is a plain function from a serialisable request to a serialisable result, in the module of its
 //! area. Those that use a workspace also take a [`Scope`]. Call them on a thread with [`STACK_SIZE`].
 
+pub mod config;
 pub mod corpus;
+mod descriptions;
+mod diff;
 pub mod doctor;
 pub mod engines;
 mod error;
 pub mod findings;
 pub mod fuzz;
 pub mod import;
+pub mod lineage;
+pub mod plans;
 pub mod playground;
 pub mod preview;
+pub mod search;
 mod source;
 pub mod syntax;
 
@@ -43,6 +49,12 @@ impl Scope {
     fn create(&self) -> Result<Store> {
         Ok(Store::create(&self.workspace)?)
     }
+}
+
+/// Refuses a name that would need quoting somewhere. `what` is "an engine's name" or the like.
+fn check_name(what: &'static str, name: &str) -> Result<()> {
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+    if is_plain { Ok(()) } else { Err(Error::Name { what, name: name.to_owned() }) }
 }
 
 /// The cores that this process may use.

@@ -5,7 +5,6 @@ use std::time::Duration;
 pub use espalier_campaign::Ending;
 use espalier_campaign::{Finding, judge};
 use espalier_engine::Executor;
-use espalier_generate::Config;
 use serde::{Deserialize, Serialize};
 
 use crate::engines::{self, EngineChoice};
@@ -66,5 +65,6 @@ pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
 }
 
 fn start(scope: &Scope, choice: &EngineChoice) -> Result<Executor> {
-    engines::executor(&choice.resolve(&scope.open()?, scope)?, &Config::default())
+    let store = scope.open()?;
+    engines::executor(&choice.resolve(&store, scope)?, &crate::config::in_force(&store, scope)?)
 }

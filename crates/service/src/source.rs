@@ -1,15 +1,16 @@
-//! The one place where JavaScript files are read.
+//! The one place where a user's files are read.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use espalier_ast::{MAX_SOURCE_BYTES, SourceType, Tree};
+use espalier_generate::{Config, ConfigError, Plan};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// A program that a user supplies.
+/// A program, a configuration or a plan that a user supplies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
     /// What messages call it.
@@ -38,6 +39,19 @@ impl Source {
 
     pub(crate) fn parse(&self, source_type: Option<SourceType>) -> Result<Tree> {
         espalier_ast::parse(&self.text, source_type).map_err(|cause| Error::Syntax { name: self.name.clone(), cause })
+    }
+
+    pub(crate) fn config(&self) -> Result<Config> {
+        Config::parse(&self.text).map_err(|cause| self.refusal(cause))
+    }
+
+    /// Refuses a plan that does not fit the sample.
+    pub(crate) fn plan(&self, sample: &Tree) -> Result<Plan> {
+        Plan::parse(&self.text).and_then(|plan| plan.check(sample).map(|()| plan)).map_err(|cause| self.refusal(cause))
+    }
+
+    fn refusal(&self, cause: ConfigError) -> Error {
+        Error::Settings { name: self.name.clone(), cause }
     }
 
     /// Turns a hashbang into a comment. Not every engine knows them, and no code can go before one.

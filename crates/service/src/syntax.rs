@@ -1,10 +1,13 @@
 //! A program as Espalier understands it. These need no workspace.
 
-use espalier_ast::Tree;
+use espalier_ast::{NodeId, Path, Tree};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::{Result, Source};
+
+/// How much of a node's code stands beside its path.
+const EXCERPT_CHARS: usize = 60;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SyntaxRequest {
@@ -38,6 +41,16 @@ pub struct Printed {
     pub source: String,
 }
 
+/// A node, by the path that a plan gives in `at`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Place {
+    pub path: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The beginning of its code, on one line.
+    pub excerpt: String,
+}
+
 pub fn ast(request: &SyntaxRequest) -> Result<Ast> {
     let json = espalier_ast::to_json(&request.parse()?);
     Ok(Ast(RawValue::from_string(json).expect("a tree is written as valid JSON")))
@@ -45,4 +58,26 @@ pub fn ast(request: &SyntaxRequest) -> Result<Ast> {
 
 pub fn print(request: &SyntaxRequest) -> Result<Printed> {
     Ok(Printed { source: espalier_ast::print(&request.parse()?) })
+}
+
+/// Every node, each before its children.
+pub fn paths(request: &SyntaxRequest) -> Result<Vec<Place>> {
+    Ok(places_of(&request.parse()?, |_| true))
+}
+
+pub(crate) fn places_of(tree: &Tree, wanted: impl Fn(NodeId) -> bool) -> Vec<Place> {
+    let mut places = Vec::new();
+    Path::walk(tree, &mut |path, node| {
+        if wanted(node) {
+            let excerpt = excerpt(&espalier_ast::print_node(tree, node));
+            places.push(Place { path: path.to_string(), kind: tree.kind(node).name().to_owned(), excerpt });
+        }
+    });
+    places
+}
+
+fn excerpt(code: &str) -> String {
+    let mut line = code.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let beginning: String = line.by_ref().take(EXCERPT_CHARS).collect();
+    if line.next().is_some() { beginning + "…" } else { beginning }
 }

@@ -1,4 +1,4 @@
-//! A campaign's own row, and the revisions of its configuration.
+//! A campaign's own row.
 
 use crate::{Result, Store};
 
@@ -16,13 +16,6 @@ pub struct LastRun {
     pub build: String,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Revision {
-    /// From 1.
-    pub number: u32,
-    pub configuration: String,
-}
-
 impl Store {
     pub fn campaign<'a>(&'a self, name: &'a str) -> Campaign<'a> {
         Campaign { store: self, name }
@@ -33,23 +26,6 @@ impl Campaign<'_> {
     pub fn last_run(self) -> Result<Option<LastRun>> {
         let sql = "SELECT engine, build FROM campaigns WHERE name = ? AND runs > 0";
         Ok(self.store.query(sql, [self.name], |row| Ok(LastRun { engine: row.get(0)?, build: row.get(1)? }))?.pop())
-    }
-
-    /// The configuration in force. None stands for the default.
-    pub fn revision(self) -> Result<Option<Revision>> {
-        let sql = "SELECT number, configuration FROM revisions WHERE campaign = ? ORDER BY number DESC LIMIT 1";
-        let read = |row: &rusqlite::Row| Ok(Revision { number: row.get(0)?, configuration: row.get(1)? });
-        Ok(self.store.query(sql, [self.name], read)?.pop())
-    }
-
-    /// Puts a configuration in force, and returns the number of its revision. The earlier ones are kept.
-    pub fn revise(self, configuration: &str) -> Result<u32> {
-        self.write(|| {
-            let number = self.revision()?.map_or(1, |revision| revision.number + 1);
-            let sql = "INSERT INTO revisions (campaign, number, configuration) VALUES (?, ?, ?)";
-            self.store.execute(sql, (self.name, number, configuration))?;
-            Ok(number)
-        })
     }
 
     /// A transaction in which the campaign exists.

@@ -15,6 +15,8 @@ pub enum Error {
     Running(String),
     #[error("the workspace's disk is full; all that was reported is saved, so free some space and run this again")]
     DiskFull,
+    #[error("the shares of all samples would come to {:.1}% of the time; lower another sample's first", .0 * 100.0)]
+    Overbooked(f64),
     #[error("cannot use {path}: {cause}")]
     Io { path: PathBuf, cause: io::Error },
     #[error("the workspace's database failed: {0}")]

@@ -5,15 +5,21 @@
 
 mod campaign;
 mod columns;
+mod configurations;
 mod engines;
 mod error;
 mod findings;
 mod open;
 mod run;
 mod samples;
+mod search;
+mod steering;
 
-pub use campaign::{Campaign, LastRun, Revision};
+pub use campaign::{Campaign, LastRun};
+pub use configurations::Revision;
 pub use error::{Error, Result};
 pub use open::Store;
 pub use run::{HistoryPoint, Run};
 pub use samples::{Import, StoredSample};
+pub use search::Search;
+pub use steering::Adjustment;

@@ -87,11 +87,10 @@ mod tests {
     fn a_full_disk_is_named_and_loses_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::create(folder.path()).unwrap();
-        store.campaign("default").revise("small").unwrap();
+        store.put_preset("mine", "small", true).unwrap();
         // SQLite reports this limit as it reports a full disk.
         store.connection.pragma_update(None, "max_page_count", 1).unwrap();
-        assert!(matches!(store.campaign("default").revise(&"large".repeat(100_000)), Err(Error::DiskFull)));
-        let reopened = Store::open(folder.path()).unwrap();
-        assert_eq!(reopened.campaign("default").revision().unwrap().unwrap().configuration, "small");
+        assert!(matches!(store.put_preset("mine", &"large".repeat(100_000), true), Err(Error::DiskFull)));
+        assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap(), ["small"]);
     }
 }

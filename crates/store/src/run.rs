@@ -7,7 +7,7 @@ use espalier_campaign::{Entry, Event, Saved, Statistics};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Campaign, Error, Result};
+use crate::{Campaign, Error, Result, Revision};
 
 /// Holds a campaign's lock, which the kernel releases however the process ends.
 pub struct Run<'a> {
@@ -17,6 +17,10 @@ pub struct Run<'a> {
     earlier: Duration,
     /// The last sample that the campaign was told of.
     arrival: i64,
+    /// How many changes to samples it was told of.
+    changes: i64,
+    /// The last revision that it was told of.
+    revision: u32,
     _lock: File,
 }
 
@@ -37,7 +41,15 @@ impl<'a> Campaign<'a> {
             TryLockError::WouldBlock => Error::Running(self.name.to_owned()),
             TryLockError::Error(cause) => Error::at(path)(cause),
         })?;
-        Ok(Run { campaign: self, build: build.to_owned(), earlier: Duration::ZERO, arrival: 0, _lock: lock })
+        Ok(Run {
+            campaign: self,
+            build: build.to_owned(),
+            earlier: Duration::ZERO,
+            arrival: 0,
+            changes: 0,
+            revision: 0,
+            _lock: lock,
+        })
     }
 }
 
@@ -48,7 +60,7 @@ impl Run<'_> {
         let sql = "UPDATE campaigns SET engine = ?, build = ?, runs = runs + 1 WHERE name = ? RETURNING runs - 1";
         let runs: Vec<u32> = self.campaign.write(|| store.query(sql, (engine, &self.build, name), |row| row.get(0)))?;
         self.earlier = self.history()?.last().map_or(Duration::ZERO, |point| point.elapsed);
-        self.arrival = self.last_arrival()?;
+        (self.arrival, self.changes) = (store.last_arrival()?, self.campaign.changes()?);
         let corpus = self.campaign.corpus(Some(&self.build))?.into_iter().map(|stored| stored.entry).collect();
         Ok(Saved { corpus, findings: self.campaign.findings()?, earlier_runs: runs[0].into() })
     }
@@ -69,12 +81,31 @@ impl Run<'_> {
 
     /// What other processes have imported since the last call. A sample may be given twice, but none is missed.
     pub fn new_imports(&mut self) -> Result<Vec<Entry>> {
-        let last = self.last_arrival()?;
+        let last = self.campaign.store.last_arrival()?;
         // The `+` keeps SQLite from walking the whole campaign by its index.
         let condition = "+samples.campaign = ?1 AND arrival > ?3 AND imported_from IS NOT NULL";
         let imports = self.campaign.select(Some(&self.build), condition, &self.arrival)?;
         self.arrival = last;
         Ok(imports.into_iter().map(|stored| stored.entry).collect())
+    }
+
+    /// The configuration in force, if it has changed since the last call.
+    pub fn new_revision(&mut self) -> Result<Option<Revision>> {
+        let latest = self.campaign.revision()?;
+        Ok((std::mem::replace(&mut self.revision, latest.number) != latest.number).then_some(latest))
+    }
+
+    /// The samples whose priority, share or plan has changed since the last call.
+    pub fn newly_steered(&mut self) -> Result<Vec<Entry>> {
+        let last = self.campaign.changes()?;
+        if last == self.changes {
+            return Ok(Vec::new());
+        }
+        let condition = "+samples.campaign = ?1 AND superseded_by IS NULL
+                         AND arrival IN (SELECT arrival FROM steering WHERE changed > ?3)";
+        let steered = self.campaign.select(Some(&self.build), condition, &self.changes)?;
+        self.changes = last;
+        Ok(steered.into_iter().map(|stored| stored.entry).collect())
     }
 
     /// This build's coverage over time, oldest first.
@@ -90,9 +121,5 @@ impl Run<'_> {
         let milliseconds = (self.earlier + statistics.elapsed).as_millis() as i64;
         let values = (self.campaign.name, &self.build, milliseconds, statistics.edges as i64);
         self.campaign.store.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?)", values).map(drop)
-    }
-
-    fn last_arrival(&self) -> Result<i64> {
-        Ok(self.campaign.store.query("SELECT coalesce(max(arrival), 0) FROM samples", [], |row| row.get(0))?[0])
     }
 }

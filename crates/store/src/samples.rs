@@ -5,13 +5,14 @@ use std::collections::hash_map::Entry::Vacant;
 use std::sync::Arc;
 use std::time::Duration;
 
+use espalier_ast::selector::summarize;
 use espalier_campaign::{Entry, Id, Measurement, Priority, Sample};
 use rusqlite::types::Null;
 use rusqlite::{Row, ToSql, params};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::columns::{Edges, Json, Word};
-use crate::{Campaign, Result};
+use crate::{Campaign, Result, Store};
 
 type PreludeHash = [u8; 16];
 
@@ -24,8 +25,15 @@ pub struct Import {
 pub struct StoredSample {
     pub entry: Entry,
     pub imported_from: Option<String>,
+    pub tags: Vec<String>,
     /// The smaller sample that took its place in the active corpus.
     pub superseded_by: Option<Id>,
+}
+
+impl Store {
+    pub(crate) fn last_arrival(&self) -> Result<i64> {
+        Ok(self.query("SELECT coalesce(max(arrival), 0) FROM samples", [], |row| row.get(0))?[0])
+    }
 }
 
 impl Campaign<'_> {
@@ -51,7 +59,9 @@ impl Campaign<'_> {
     /// In the condition, `?1` is the campaign and `?3` the value.
     pub(crate) fn select(self, build: Option<&str>, condition: &str, value: &dyn ToSql) -> Result<Vec<StoredSample>> {
         let sql = format!(
-            "SELECT samples.*, ending, nanoseconds, gained FROM samples
+            "SELECT samples.*, priority, share, plan, ending, nanoseconds, gained,
+             (SELECT json_group_array(tag) FROM tags WHERE tags.arrival = samples.arrival) AS tags
+             FROM samples JOIN steering USING (arrival)
              LEFT JOIN measurements ON measurements.campaign = ?1 AND sample = id AND build = ?2
              WHERE {condition} ORDER BY arrival"
         );
@@ -79,7 +89,9 @@ impl Campaign<'_> {
         if let Some(measurement) = &entry.measurement {
             self.measure(id, measurement, build)?;
         }
-        supersedes.map_or(Ok(()), |larger| self.set_superseded_by(larger, Some(id)))
+        let Some(larger) = supersedes else { return Ok(()) };
+        self.hand_down(larger, id, entry.priority)?;
+        self.set_superseded_by(larger, Some(id))
     }
 
     pub(crate) fn measure(self, sample: Id, measurement: &Measurement, build: &str) -> Result<()> {
@@ -95,13 +107,12 @@ impl Campaign<'_> {
             self.store.execute("INSERT OR IGNORE INTO preludes VALUES (?, ?)", (hash, &sample.prelude))?;
         }
         let sql = "INSERT INTO samples
-                   (campaign, id, origin, priority, parent, seed, imported_from, prelude, flags, mutations, source)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+                   (campaign, id, origin, parent, seed, imported_from, prelude, flags, mutations, source)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
         let values = params![
             self.name,
             Word(sample.id),
             Word(sample.origin),
-            Word(priority),
             sample.parent.map(Word),
             sample.seed.map(u64::cast_signed),
             imported_from,
@@ -110,12 +121,22 @@ impl Campaign<'_> {
             Json(&sample.mutations),
             sample.source,
         ];
-        Ok(self.store.execute(sql, values)? == 1)
+        if self.store.execute(sql, values)? == 0 {
+            return Ok(false);
+        }
+        let arrival = self.store.connection.last_insert_rowid();
+        let sql = "INSERT INTO steering (arrival, priority, plan) VALUES (?, ?, ?)";
+        self.store.execute(sql, (arrival, Word(priority), sample.plan.as_ref().map(Json)))?;
+        if let Ok(tree) = espalier_ast::parse(&sample.source, None) {
+            self.store.execute("INSERT INTO summaries VALUES (?, ?)", (arrival, summarize(&tree)))?;
+        }
+        Ok(true)
     }
 
-    /// An import is never superseded, even if a campaign made the same sample and is shrinking it.
-    fn set_superseded_by(self, sample: Id, smaller: Option<Id>) -> Result<()> {
-        let sql = "UPDATE samples SET superseded_by = ? WHERE campaign = ? AND id = ? AND imported_from IS NULL";
+    /// An import is never superseded, nor is a sample with a plan or a share, even if a campaign was shrinking it.
+    pub(crate) fn set_superseded_by(self, sample: Id, smaller: Option<Id>) -> Result<()> {
+        let sql = "UPDATE samples SET superseded_by = ? WHERE campaign = ? AND id = ? AND imported_from IS NULL
+                   AND (SELECT plan IS NULL AND share = 0 FROM steering WHERE steering.arrival = samples.arrival)";
         self.store.execute(sql, (smaller.map(Word), self.name, Word(sample))).map(drop)
     }
 
@@ -146,6 +167,7 @@ fn read(row: &Row) -> rusqlite::Result<StoredSample> {
         mutations: row.get::<_, Json<_>>("mutations")?.0,
         seed: row.get::<_, Option<i64>>("seed")?.map(i64::cast_unsigned),
         flags: row.get::<_, Json<_>>("flags")?.0,
+        plan: row.get::<_, Option<Json<_>>>("plan")?.map(|plan| plan.0),
     };
     let measurement = match row.get("ending")? {
         Some(Word(ending)) => Some(Measurement {
@@ -156,7 +178,8 @@ fn read(row: &Row) -> rusqlite::Result<StoredSample> {
         None => None,
     };
     Ok(StoredSample {
-        entry: Entry { sample, priority: row.get::<_, Word<_>>("priority")?.0, measurement },
+        entry: Entry { sample, priority: row.get::<_, Word<_>>("priority")?.0, share: row.get("share")?, measurement },
+        tags: row.get::<_, Json<_>>("tags")?.0,
         imported_from: row.get("imported_from")?,
         superseded_by: optional_id("superseded_by")?,
     })

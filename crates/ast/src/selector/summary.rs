@@ -8,6 +8,10 @@ use crate::{Field, Kind, KindSet, Tree};
 
 /// A choice among more features than this rules out too few trees to be worth its time.
 const MAX_CHOICES: usize = 32;
+/// The hashes below this are kept for kinds, so that a summary tells exactly which kinds a tree has.
+const KIND_FEATURES: u16 = 1 << 13;
+/// Any under which no two kinds share a hash.
+const KIND_SEED: u64 = 1;
 
 /// The hash of something that a tree contains. It is made from names, so it outlives changes to the schema's order.
 type Feature = [u8; 2];
@@ -31,7 +35,10 @@ pub fn summarize(tree: &Tree) -> Vec<u8> {
 
 /// What a tree must contain for a selector to match in it.
 #[derive(Clone, Debug)]
-pub struct Filter(Need);
+pub struct Filter {
+    need: Need,
+    is_exact: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Need {
@@ -42,12 +49,22 @@ enum Need {
 
 impl Filter {
     pub(super) fn new(chains: &[Chain]) -> Self {
-        Self(Need::of_chains(chains))
+        let is_bare =
+            |step: &Step| step.fields.is_empty() && step.tests.is_empty() && step.kinds.iter().count() <= MAX_CHOICES;
+        let is_exact = chains
+            .iter()
+            .all(|chain| matches!(&chain[..], [step] if is_bare(step) && step.relation == Relation::Descendant));
+        Self { need: Need::of_chains(chains), is_exact }
+    }
+
+    /// Whether every tree that it admits has a match, as for a selector that only names kinds.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     /// False only if the tree with this summary has no match.
     pub fn admits(&self, summary: &[u8]) -> bool {
-        self.0.is_met(summary.as_chunks().0)
+        self.need.is_met(summary.as_chunks().0)
     }
 }
 
@@ -102,7 +119,7 @@ fn attribute_feature(attribute: &Attribute) -> Option<Feature> {
 }
 
 fn kind_feature(kind: Kind) -> Feature {
-    hash(&[kind.name().as_bytes()])
+    (xxh3_64_with_seed(kind.name().as_bytes(), KIND_SEED) as u16 % KIND_FEATURES).to_le_bytes()
 }
 
 fn triple_feature((parent, field, child): (Kind, Field, Kind)) -> Feature {
@@ -120,5 +137,17 @@ fn property_feature(name: &str, value: &Value) -> Option<Feature> {
 }
 
 fn hash(parts: &[&[u8]]) -> Feature {
-    (parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed)) as u16).to_le_bytes()
+    let hash = parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed));
+    (KIND_FEATURES + (hash % u64::from(u16::MAX - KIND_FEATURES)) as u16).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_kinds_share_a_feature() {
+        let features: std::collections::BTreeSet<_> = KindSet::ALL.iter().map(kind_feature).collect();
+        assert_eq!(features.len(), KindSet::ALL.iter().count());
+    }
 }

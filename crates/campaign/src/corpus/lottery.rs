@@ -29,7 +29,7 @@ impl Lottery {
 
     /// None where no weight is positive.
     pub fn draw(&self, rng: &mut Rng) -> Option<usize> {
-        let mut ticket = rng.f64() * self.sums[1];
+        let mut ticket = rng.f64() * self.total();
         let mut node = 1;
         while node < self.leaves() {
             node *= 2;
@@ -39,6 +39,10 @@ impl Lottery {
             }
         }
         (self.sums[node] > 0.0).then(|| node - self.leaves())
+    }
+
+    pub fn total(&self) -> f64 {
+        self.sums[1]
     }
 
     fn leaves(&self) -> usize {

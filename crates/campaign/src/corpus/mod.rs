@@ -3,6 +3,7 @@
 mod coverage;
 mod lottery;
 mod programs;
+mod steering;
 mod weight;
 
 use std::collections::VecDeque;
@@ -31,6 +32,8 @@ pub struct Corpus {
     waiting: VecDeque<Arc<Sample>>,
     unmeasured: u64,
     lottery: Lottery,
+    /// The samples that have a share of the time, by their shares.
+    chosen: Lottery,
     programs: Programs,
     hits: Arc<Hits>,
     events: Events,
@@ -40,6 +43,7 @@ pub struct Corpus {
 struct Slot {
     sample: Arc<Sample>,
     priority: Priority,
+    share: f64,
     measurement: Option<Measurement>,
     offspring: Offspring,
     /// They outlive the cached tree, since the same text always parses to the same nodes.
@@ -78,6 +82,7 @@ impl Corpus {
             waiting: VecDeque::new(),
             unmeasured: 0,
             lottery: Lottery::default(),
+            chosen: Lottery::default(),
             programs: Programs::default(),
             hits,
             events,
@@ -85,7 +90,7 @@ impl Corpus {
     }
 
     /// Adds a sample that is already stored.
-    pub fn add(&mut self, Entry { sample, priority, measurement }: Entry) {
+    pub fn add(&mut self, Entry { sample, priority, share, measurement }: Entry) {
         if self.positions.contains_key(&sample.id) {
             return;
         }
@@ -103,6 +108,7 @@ impl Corpus {
         self.slots.push(Slot {
             sample,
             priority,
+            share,
             measurement,
             offspring,
             observations: None,
@@ -122,7 +128,7 @@ impl Corpus {
         let measurement = self.credit(reach);
         let gained = measurement.gained.len() as usize;
         if gained > 0 {
-            let entry = Entry { sample, priority: Priority::default(), measurement: Some(measurement) };
+            let entry = Entry { sample, priority: Priority::default(), share: 0.0, measurement: Some(measurement) };
             self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
             self.add(entry);
         }
@@ -146,20 +152,23 @@ impl Corpus {
         let slot = &mut self.slots[*self.positions.get(&sample)?];
         // With no edges to keep, nothing would be left of it.
         let measurement = slot.measurement.as_ref().filter(|measurement| !measurement.gained.is_empty())?;
-        let due = slot.offspring.children >= CHILDREN_BEFORE_MINIMISING && std::mem::take(&mut slot.minimisable);
+        let due = slot.offspring.children >= CHILDREN_BEFORE_MINIMISING
+            && !slot.is_steered()
+            && std::mem::take(&mut slot.minimisable);
         due.then(|| measurement.clone())
     }
 
     /// Replaces a reserved sample with a smaller one that reaches all of its gained edges.
     pub fn supersede(&mut self, old: Id, smaller: Sample, measurement: Measurement) {
-        if self.positions.contains_key(&smaller.id) {
+        let position = *self.positions.get(&old).expect("only the job that reserved a sample supersedes it");
+        if self.positions.contains_key(&smaller.id) || self.slots[position].is_steered() {
             return;
         }
-        let position = self.positions.remove(&old).expect("only the job that reserved a sample supersedes it");
+        self.positions.remove(&old);
         self.positions.insert(smaller.id, position);
         self.programs.remove(old);
         let slot = &mut self.slots[position];
-        let entry = Entry { sample: smaller, priority: slot.priority, measurement: Some(measurement) };
+        let entry = Entry { sample: smaller, priority: slot.priority, share: 0.0, measurement: Some(measurement) };
         self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: Some(old) });
         (slot.sample, slot.measurement, slot.observations) = (Arc::new(entry.sample), entry.measurement, None);
         self.reweigh(position);
@@ -179,7 +188,10 @@ impl Corpus {
 /// Scheduling. A sample that has been superseded in the meantime is passed over.
 impl Corpus {
     pub fn pick(&self, rng: &mut Rng) -> Option<Parent> {
-        let slot = &self.slots[self.lottery.draw(rng)?];
+        self.parent(&self.slots[self.lottery.draw(rng)?], rng)
+    }
+
+    fn parent(&self, slot: &Slot, rng: &mut Rng) -> Option<Parent> {
         Some(Parent {
             sample: slot.sample.clone(),
             cost: slot.measurement.as_ref()?.cost,
@@ -190,23 +202,23 @@ impl Corpus {
     }
 
     /// Notes what came of parsing a parent.
-    pub fn set_program(&mut self, sample: Id, program: Option<Arc<Program>>) {
-        let Some(program) = program else { return self.update(sample, |slot| slot.parses = false) };
-        let Some(&position) = self.positions.get(&sample) else { return };
+    pub fn set_program(&mut self, sample: &Arc<Sample>, program: Option<Arc<Program>>) {
+        let Some(&position) = self.positions.get(&sample.id) else { return };
         let slot = &mut self.slots[position];
+        if !Arc::ptr_eq(&slot.sample, sample) {
+            // Its plan has changed since it was picked.
+            return;
+        }
+        let Some(program) = program else { return self.update(sample.id, |slot| slot.parses = false) };
         // The engine's size bounds the number of samples that gained edges. Nothing bounds the others.
         if slot.measurement.as_ref().is_some_and(|measurement| !measurement.gained.is_empty()) {
             slot.observations.get_or_insert_with(|| Arc::new(program.observations.clone()));
         }
-        self.programs.insert(sample, program);
+        self.programs.insert(sample.id, program);
     }
 
     pub fn record_offspring(&mut self, sample: Id, offspring: Offspring) {
         self.update(sample, |slot| slot.offspring += offspring);
-    }
-
-    pub fn set_priority(&mut self, sample: Id, priority: Priority) {
-        self.update(sample, |slot| slot.priority = priority);
     }
 
     /// Code that threw, or that leans on another prelude, would mostly throw in its new place.
@@ -232,5 +244,7 @@ impl Corpus {
             weight::weight(slot.priority, measurement, self.hits.rarity(&measurement.gained), slot.offspring)
         });
         self.lottery.set(position, weight);
+        let is_usable = slot.parses && slot.measurement.is_some() && slot.priority != Priority::Off;
+        self.chosen.set(position, if is_usable { slot.share } else { 0.0 });
     }
 }

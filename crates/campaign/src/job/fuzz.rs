@@ -42,20 +42,24 @@ impl Job<'_> {
     }
 
     /// Parses and observes a parent, unless that has been done.
-    fn load(&mut self, parent: &Parent) -> Result<Option<Arc<Program>>, Halt> {
+    pub(super) fn load(&mut self, parent: &Parent) -> Result<Option<Arc<Program>>, Halt> {
         if parent.program.is_some() {
             return Ok(parent.program.clone());
         }
         let program = match espalier_ast::parse(&parent.sample.source, None) {
-            Ok(tree) => Some(Arc::new(self.observe(parent, Program::new(tree.compact()))?)),
+            Ok(tree) => {
+                let mut program = Program::new(tree.compact());
+                program.plan = parent.sample.plan.as_deref().cloned().unwrap_or_default();
+                Some(Arc::new(self.observe(parent, program)?))
+            }
             Err(_) => None,
         };
-        self.shared.corpus.lock().set_program(parent.sample.id, program.clone());
+        self.shared.corpus.lock().set_program(&parent.sample, program.clone());
         Ok(program)
     }
 
     /// The edges of this run do not count, as they may be the instrumentation's.
-    fn observe(&mut self, parent: &Parent, mut program: Program) -> Result<Program, Halt> {
+    pub(super) fn observe(&mut self, parent: &Parent, mut program: Program) -> Result<Program, Halt> {
         if let Some(observations) = &parent.observations {
             program.observations = Observations::clone(observations);
             return Ok(program);
@@ -73,7 +77,12 @@ impl Job<'_> {
     }
 
     /// Returns how it ended and how many edges it gained.
-    fn try_variant(&mut self, variant: &Variant, seed: u64, parent: Option<&Parent>) -> Result<(Ending, usize), Halt> {
+    pub(super) fn try_variant(
+        &mut self,
+        variant: &Variant,
+        seed: u64,
+        parent: Option<&Parent>,
+    ) -> Result<(Ending, usize), Halt> {
         let patient = self.ledger.allows_overtime();
         let short_timeout = self.settings.timeouts.short(parent.map_or(Duration::ZERO, |parent| parent.cost));
         let timeout = if patient { self.settings.timeouts.full } else { short_timeout };
@@ -101,6 +110,7 @@ impl Job<'_> {
             parent: parent.map(|parent| parent.sample.id),
             mutations: variant.mutations.clone(),
             seed: Some(seed),
+            plan: (!variant.plan.rules.is_empty()).then(|| Arc::new(variant.plan.clone())),
             ..Sample::new(origin, self.source.as_str().into(), prelude.cloned())
         })?;
         let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);

@@ -10,6 +10,7 @@ pub enum Stage {
     Mutate,
     Minimise,
     Triage,
+    Follow,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -20,10 +21,12 @@ struct Account {
 
 #[derive(Default)]
 pub struct Ledger {
-    accounts: [Account; 4],
+    accounts: [Account; 5],
     /// The part of the stages' time that new samples spent past the short timeout.
     overtime_seconds: f64,
     since_halving: Duration,
+    /// What users have set aside for following chosen samples.
+    pub chosen_share: f64,
 }
 
 impl Ledger {
@@ -54,6 +57,7 @@ impl Ledger {
             Stage::Mutate => f64::INFINITY,
             Stage::Minimise => MINIMISATION_SHARE * self.seconds(),
             Stage::Triage => TRIAGE_SHARE * self.seconds(),
+            Stage::Follow => self.chosen_share * self.seconds(),
         };
         self.accounts[stage as usize].seconds <= allowance
     }
@@ -91,6 +95,17 @@ mod tests {
         let [generate, mutate, minimise, _]: [f64; 4] = steps;
         assert!((generate / (generate + mutate) - generation_share).abs() < 0.02, "{steps:?}");
         assert!((minimise - MINIMISATION_SHARE).abs() < 0.01, "{steps:?}");
+    }
+
+    #[test]
+    fn chosen_samples_get_their_share() {
+        let mut ledger = Ledger { chosen_share: 0.3, ..Ledger::default() };
+        let follows = (0..10_000).filter(|_| {
+            let stage = if ledger.allows(Stage::Follow) { Stage::Follow } else { Stage::Mutate };
+            ledger.charge(stage, Duration::from_millis(10));
+            stage == Stage::Follow
+        });
+        assert!(follows.count().abs_diff(3000) < 100);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! One thread's loop. Each stage has a file, and the ledger says whose turn it is.
 
+mod follow;
 mod fuzz;
 mod ledger;
 mod minimise;
@@ -81,6 +82,9 @@ impl<'a> Job<'a> {
     fn take_turn(&mut self) -> Result<(), Halt> {
         if self.ledger.allows(Stage::Triage) {
             self.charged(Stage::Triage, Self::triage)?;
+        }
+        if let Some(chosen) = self.pick_chosen() {
+            return self.charged(Stage::Follow, |job| job.follow(chosen));
         }
         let parent =
             if self.ledger.allows(Stage::Generate) { None } else { self.shared.corpus.lock().pick(&mut self.rng) };

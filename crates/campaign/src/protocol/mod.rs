@@ -28,6 +28,8 @@ pub struct Saved {
 pub struct Entry {
     pub sample: Sample,
     pub priority: Priority,
+    /// The part of all time, from 0 to 1, that is set aside to follow its variants.
+    pub share: f64,
     /// None where this build of the engine has not run the sample. Such samples are run first.
     pub measurement: Option<Measurement>,
 }
@@ -39,10 +41,8 @@ pub enum Command {
     /// Adds samples that the sender has stored. Those that the campaign already has are ignored.
     Add(Vec<Entry>),
     Reconfigure(Box<Config>),
-    SetPriority {
-        samples: Vec<Id>,
-        priority: Priority,
-    },
+    /// Gives samples these priorities, shares and plans. One with a share or a plan is added if it is missing.
+    Steer(Vec<Entry>),
 }
 
 /// Applied in order to a [`Saved`], any prefix of a campaign's events leaves a state that it can resume from.

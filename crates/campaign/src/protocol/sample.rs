@@ -3,13 +3,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use espalier_engine::Outcome;
-use espalier_generate::Mutation;
+use espalier_generate::{Mutation, Plan};
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
 
-/// A program and where it came from. It never changes: a smaller form is a new sample.
+/// A program and where it came from. Nothing but its plan ever changes: a smaller form is a new sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     /// Derived from the prelude and the source.
@@ -24,13 +24,25 @@ pub struct Sample {
     pub seed: Option<u64>,
     /// The flags that the configuration added to the engine's own when the sample was found.
     pub flags: Vec<String>,
+    /// How its variants are made: what it inherited, or what a user has put in the place of that.
+    pub plan: Option<Arc<Plan>>,
 }
 
 impl Sample {
     /// A sample without a history. The source has no byte-order mark.
     pub fn new(origin: Origin, source: Arc<str>, prelude: Option<Arc<str>>) -> Self {
         let id = Id::of([prelude.as_deref().unwrap_or_default(), &source]);
-        Self { id, source, prelude, origin, parent: None, mutations: Vec::new(), seed: None, flags: Vec::new() }
+        Self {
+            id,
+            source,
+            prelude,
+            origin,
+            parent: None,
+            mutations: Vec::new(),
+            seed: None,
+            flags: Vec::new(),
+            plan: None,
+        }
     }
 
     /// The standalone program: what the engine runs, and what an export writes.

@@ -29,9 +29,9 @@ fn takes_samples_and_priorities_while_it_runs() {
         assert!(raised || !has_child);
         if !raised && workspace.measurement(&entry).is_some() && workspace.statistics.new_samples > 100 {
             raised = true;
-            let others = workspace.corpus.keys().copied().collect();
-            commands.send(Command::SetPriority { samples: others, priority: Priority::Off }).unwrap();
-            commands.send(Command::SetPriority { samples: vec![id], priority: Priority::High }).unwrap();
+            let priority = |other: &Entry| if other.sample.id == id { Priority::High } else { Priority::Off };
+            let steered = workspace.corpus.values().map(|other| Entry { priority: priority(other), ..other.clone() });
+            commands.send(Command::Steer(steered.collect())).unwrap();
         }
         has_child
     });

@@ -25,7 +25,7 @@ pub fn executor() -> Executor {
 
 pub fn import(source: &str, prelude: Option<&str>) -> Entry {
     let sample = Sample::new(Origin::Imported, source.into(), prelude.map(Into::into));
-    Entry { sample, priority: Priority::Normal, measurement: None }
+    Entry { sample, priority: Priority::Normal, share: 0.0, measurement: None }
 }
 
 #[derive(Default)]

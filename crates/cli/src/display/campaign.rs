@@ -5,6 +5,7 @@ use std::time::Duration;
 use espalier_service::corpus::{Exported, SampleDetail, SampleSummary};
 use espalier_service::findings::Finding;
 use espalier_service::fuzz::{Fuzzed, StopReason};
+use espalier_service::search::Priority;
 
 use super::Show;
 use super::format::{clock, count, fields, number, optional, percent, section, table, word};
@@ -41,9 +42,9 @@ impl Show for Vec<SampleSummary> {
     fn show(&self) -> String {
         let row = |sample: &SampleSummary| {
             let (outcome, edges) = (optional(sample.outcome.map(word)), optional(sample.edges.map(number)));
-            [sample.id.to_string(), number(sample.size as u64), outcome, edges, origin(sample)]
+            [sample.id.to_string(), number(sample.size as u64), outcome, edges, steering(sample), origin(sample)]
         };
-        list(["ID", "BYTES", "OUTCOME", "NEW EDGES", "ORIGIN"], self.iter().map(row), "samples")
+        list(["ID", "BYTES", "OUTCOME", "NEW EDGES", "STEERING", "ORIGIN"], self.iter().map(row), "samples")
     }
 }
 
@@ -56,6 +57,7 @@ impl Show for SampleDetail {
             ("superseded by", optional(self.superseded_by)),
             ("outcome", optional(self.summary.outcome.map(word))),
             ("new edges", optional(self.summary.edges.map(number))),
+            ("steering", steering(&self.summary)),
             ("flags", self.flags.join(" ")),
         ]);
         let mutations = table(self.mutations.iter().map(|change| [word(change.mutator), change.detail.clone()]));
@@ -105,7 +107,17 @@ fn list<const N: usize>(heading: [&str; N], rows: impl ExactSizeIterator<Item = 
     }
 }
 
-fn origin(sample: &SampleSummary) -> String {
+/// All in which a sample differs from one that nobody has steered.
+fn steering(sample: &SampleSummary) -> String {
+    let marks = [
+        (sample.priority != Priority::Normal).then(|| word(sample.priority)),
+        (sample.share > 0.0).then(|| percent(sample.share)),
+        sample.has_plan.then(|| "plan".to_owned()),
+    ];
+    marks.into_iter().flatten().chain(sample.tags.iter().map(|tag| format!("#{tag}"))).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn origin(sample: &SampleSummary) -> String {
     sample.imported_from.as_ref().map_or_else(|| word(sample.origin), |path| format!("imported from {path}"))
 }
 

@@ -59,6 +59,11 @@ pub fn fields<const N: usize>(rows: [(&str, String); N]) -> String {
     table(rows.into_iter().filter(|(_, value)| !value.is_empty()).map(|(label, value)| [label.to_owned(), value]))
 }
 
+/// Each line as a comment that begins with the mark.
+pub fn comment(mark: &str, text: &str) -> String {
+    text.lines().map(|line| format!("{mark} {line}\n")).collect()
+}
+
 /// Indented text under a heading, or nothing for no text.
 pub fn section(heading: &str, text: &str) -> String {
     let lines: String = text.trim_end().lines().map(|line| format!("    {line}\n")).collect();

@@ -52,6 +52,10 @@ impl Live {
                 let known = if finding.known { " (known)" } else { "" };
                 self.say(&format!("Found {} {}{known}: {}", finding.kind.name(), finding.id, finding.signature));
             }
+            Update::Revised { revision, note } => self.say(&format!("Taking up revision {revision}: {note}")),
+            Update::Refused(reason) => {
+                self.say(&format!("The revision is refused, and the one before stays: {reason}"))
+            }
             Update::Progress(statistics) => self.progress(&statistics),
         }
     }

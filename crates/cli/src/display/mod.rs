@@ -2,12 +2,16 @@
 
 mod campaign;
 mod chart;
+mod config;
 mod engines;
 mod format;
 mod import;
 mod live;
 mod output;
 mod programs;
+mod steering;
 
+pub use config::fit_report;
 pub use live::Live;
 pub use output::{Output, Show, note};
+pub use steering::Programs;

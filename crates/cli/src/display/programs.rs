@@ -1,11 +1,10 @@
 //! Results that are one program, or about one.
 
 use espalier_service::playground::{Ran, Reduced};
-use espalier_service::preview::Previewed;
 use espalier_service::syntax::{Ast, Printed};
 
 use super::Show;
-use super::format::{count, word};
+use super::format::count;
 
 impl Show for Ast {
     fn show(&self) -> String {
@@ -26,20 +25,6 @@ impl Show for Reduced {
 
     fn show(&self) -> String {
         self.source.clone()
-    }
-}
-
-impl Show for Vec<Previewed> {
-    const IS_PROGRAM: bool = true;
-
-    fn show(&self) -> String {
-        let program = |Previewed { source, mutations, seed }: &Previewed| {
-            let changes = mutations
-                .iter()
-                .map(|change| format!("// {}: {}\n", word(change.mutator), change.detail.escape_debug()));
-            format!("// seed {seed}\n{}{source}", changes.collect::<String>())
-        };
-        self.iter().map(program).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -1,8 +1,10 @@
 //! Tests of the real binary, on the built-in engine.
 
+mod config;
 mod engines;
 mod fuzz;
 mod import;
 mod programs;
 mod project;
+mod steering;
 mod suites;

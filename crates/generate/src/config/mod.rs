@@ -10,6 +10,7 @@ mod plan;
 mod presets;
 pub(crate) mod read;
 mod read_nodes;
+mod spelled_out;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

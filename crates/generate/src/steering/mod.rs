@@ -1,6 +1,6 @@
 //! Turns a configuration into the weights that hold at each place.
 
-mod defaults;
+pub(crate) mod defaults;
 mod feasibility;
 mod quota;
 mod raised;

@@ -11,18 +11,22 @@ use std::time::{Duration, Instant};
 
 pub use espalier_campaign::Statistics;
 use espalier_campaign::{Finding, Setup};
-use espalier_generate::Config;
+use espalier_generate::Model;
 pub use espalier_store::HistoryPoint;
 use serde::{Deserialize, Serialize};
 
 use self::recorder::Recorder;
 pub use self::usage::Usage;
-use crate::engines::{self, EngineChoice};
-use crate::{Result, SEEDS, Scope};
+use crate::config::{self, Edit};
+use crate::descriptions::describe;
+use crate::engines::EngineChoice;
+use crate::{Result, SEEDS, Scope, Source};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FuzzRequest {
     pub engine: EngineChoice,
+    /// Becomes a new revision of the campaign's configuration.
+    pub config: Option<Source>,
     /// For the whole call, discovery included.
     pub time: Option<Duration>,
     pub executions: Option<u64>,
@@ -48,6 +52,13 @@ pub enum Update {
     /// A finding that the campaign did not have before.
     Found(Box<Finding>),
     Progress(Statistics),
+    /// A revision that was made meanwhile is being put in force.
+    Revised {
+        revision: u32,
+        note: String,
+    },
+    /// This run's engine cannot use that revision, and goes on as it was.
+    Refused(String),
 }
 
 /// Edges, corpus and findings are the campaign's. All else is this call's, and the shares count new samples only.
@@ -84,11 +95,19 @@ pub enum StopReason {
 /// Fuzzes until a limit is reached or `stop` is raised.
 pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mut dyn FnMut(Update)) -> Result<Fuzzed> {
     let started = Instant::now();
-    let (store, config) = (scope.create()?, Config::default());
+    // A mistake in the file is reported before anything is created.
+    request.config.as_ref().map(Source::config).transpose()?;
+    let store = scope.create()?;
     let engine = request.engine.resolve(&store, scope)?;
     let name = engine.name().to_owned();
     let mut run = store.campaign(&scope.campaign).lock(engine.build_id())?;
-    let description = engines::describe(&store, &engine, || report(Update::Discovering { engine: name.clone() }))?;
+    let description = describe(&engine, || report(Update::Discovering { engine: name.clone() }))?;
+    if let Some(file) = &request.config {
+        config::revise(scope, &Edit::Apply(file.clone()), &engine, &description)?;
+    }
+    let config = config::read(&run.new_revision()?.unwrap_or_default())?;
+    // An engine that the configuration does not suit must not become the campaign's.
+    Model::new(&config, &description)?;
 
     let saved = run.start(&name)?;
     let jobs = request.jobs.map_or_else(crate::cores, usize::from);

@@ -1,4 +1,4 @@
-//! Saves a campaign's events in batches, and hands it what other processes have imported.
+//! Saves a campaign's events in batches, and hands it what other processes have changed.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,7 +9,7 @@ use espalier_campaign::{Command, Event, Finding, Id, Statistics};
 use espalier_store::Run;
 
 use super::Update;
-use crate::Result;
+use crate::{Result, config};
 
 /// Points of the history lie this far apart at first, and later a hundredth of the time so far.
 const POINT_INTERVAL: Duration = Duration::from_secs(1);
@@ -41,12 +41,25 @@ impl<'a> Recorder<'a> {
             self.save(report)?;
             report(Update::Progress(statistics.clone()));
             latest = Some(statistics);
-            let command =
-                if stop.load(Ordering::Relaxed) { Command::Stop } else { Command::Add(self.run.new_imports()?) };
-            self.send(command);
+            if stop.load(Ordering::Relaxed) {
+                self.send(Command::Stop);
+            } else {
+                self.pass_on_changes(report)?;
+            }
         }
         self.unsaved.extend(latest.map(Event::Progress));
         self.save(report)
+    }
+
+    fn pass_on_changes(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
+        if let Some(revision) = self.run.new_revision()? {
+            self.send(Command::Reconfigure(config::read(&revision)?.into()));
+            report(Update::Revised { revision: revision.number, note: revision.note });
+        }
+        let (imports, steered) = (self.run.new_imports()?, self.run.newly_steered()?);
+        self.send(Command::Add(imports));
+        self.send(Command::Steer(steered));
+        Ok(())
     }
 
     fn add_point_if_due(&mut self, statistics: &Statistics) {
@@ -61,10 +74,10 @@ impl<'a> Recorder<'a> {
             self.run.record(&self.unsaved)?;
         }
         for event in self.unsaved.drain(..) {
-            if let Event::Found(finding) = event
-                && self.findings.insert(finding.id)
-            {
-                report(Update::Found(finding));
+            match event {
+                Event::Found(finding) if self.findings.insert(finding.id) => report(Update::Found(finding)),
+                Event::Refused(reason) => report(Update::Refused(reason)),
+                _ => {}
             }
         }
         Ok(())

@@ -13,7 +13,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use espalier_campaign::{Finding, Id};
-use espalier_generate::Config;
 use espalier_store::{Campaign, Import};
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +91,8 @@ pub fn import(scope: &Scope, request: &ImportRequest) -> Result<Imported> {
     if files.tests.is_empty() && files.skipped.is_empty() && files.helpers == 0 {
         return Err(Error::NothingToImport);
     }
-    let (store, config) = (scope.create()?, Config::default());
+    let store = scope.create()?;
+    let config = crate::config::in_force(&store, scope)?;
     let engine = request.run_on.as_ref().map(|choice| choice.resolve(&store, scope)).transpose()?;
     // An engine that does not start is refused while nothing has changed.
     engine.as_ref().map(|engine| engines::executor(engine, &config)).transpose()?;

@@ -5,10 +5,9 @@ CREATE TABLE engines (
     registration TEXT NOT NULL -- JSON
 ) STRICT;
 
-CREATE TABLE descriptions (
-    build TEXT PRIMARY KEY,
-    version TEXT NOT NULL, -- of Espalier
-    description TEXT NOT NULL -- JSON
+CREATE TABLE presets (
+    name TEXT PRIMARY KEY,
+    configuration TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE campaigns (
@@ -16,13 +15,18 @@ CREATE TABLE campaigns (
     -- What it last ran on.
     engine TEXT,
     build TEXT,
-    runs INTEGER NOT NULL DEFAULT 0
+    runs INTEGER NOT NULL DEFAULT 0,
+    -- How often the steering of its samples has been changed.
+    changes INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE revisions (
     campaign TEXT NOT NULL REFERENCES campaigns,
     number INTEGER NOT NULL,
     configuration TEXT NOT NULL,
+    note TEXT NOT NULL,
+    -- The revision that undoing this one returns to. 0 is the default configuration.
+    undoes_to INTEGER,
     created INTEGER NOT NULL DEFAULT (unixepoch()),
     PRIMARY KEY (campaign, number)
 ) STRICT;
@@ -38,7 +42,6 @@ CREATE TABLE samples (
     campaign TEXT NOT NULL REFERENCES campaigns,
     id TEXT NOT NULL,
     origin TEXT NOT NULL,
-    priority TEXT NOT NULL,
     -- NULL while it is in the active corpus.
     superseded_by TEXT,
     parent TEXT,
@@ -49,6 +52,29 @@ CREATE TABLE samples (
     mutations TEXT NOT NULL, -- JSON
     source TEXT NOT NULL,
     UNIQUE (campaign, id)
+) STRICT;
+
+-- The next three stand apart from `samples`, so that neither a search nor a change has to touch every source.
+
+CREATE TABLE steering (
+    arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+    priority TEXT NOT NULL,
+    share REAL NOT NULL DEFAULT 0,
+    -- The campaign's count of changes when this row last changed.
+    changed INTEGER NOT NULL DEFAULT 0,
+    plan TEXT -- JSON
+) STRICT;
+
+CREATE TABLE tags (
+    arrival INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
+    tag TEXT NOT NULL,
+    PRIMARY KEY (arrival, tag)
+) STRICT, WITHOUT ROWID;
+
+-- One for each sample that parses.
+CREATE TABLE summaries (
+    arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+    summary BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE measurements (

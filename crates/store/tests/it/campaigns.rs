@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use espalier_campaign::{Ending, Entry, Event, Id, Measurement, Origin, Priority, Sample, Statistics};
-use espalier_store::{Error, Import, Revision, Store};
+use espalier_store::{Adjustment, Error, Import, Revision, Store};
 use tempfile::{TempDir, tempdir};
 
 fn workspace() -> (TempDir, Store) {
@@ -24,7 +24,7 @@ fn measurement() -> Measurement {
 }
 
 fn kept(sample: Sample, supersedes: Option<Id>) -> Event {
-    let entry = Entry { sample, priority: Priority::High, measurement: Some(measurement()) };
+    let entry = Entry { sample, priority: Priority::High, share: 0.0, measurement: Some(measurement()) };
     Event::Kept { entry: Box::new(entry), supersedes }
 }
 
@@ -118,7 +118,32 @@ fn history_continues_across_runs() {
 fn the_latest_revision_is_in_force() {
     let (_folder, store) = workspace();
     let campaign = store.campaign("default");
-    assert_eq!(campaign.revision().unwrap(), None);
-    assert_eq!([campaign.revise("a = 1").unwrap(), campaign.revise("a = 2").unwrap()], [1, 2]);
-    assert_eq!(campaign.revision().unwrap(), Some(Revision { number: 2, configuration: "a = 2".into() }));
+    let revision = |number, text: &str| Revision { number, configuration: text.into(), ..Revision::default() };
+    assert_eq!(campaign.revision().unwrap(), revision(0, ""));
+    let taken = [(1, "a = 1"), (2, "a = 2"), (2, "a = 3")]
+        .map(|(number, text)| campaign.revise(&revision(number, text)).unwrap());
+    assert_eq!(taken, [true, true, false]);
+    assert_eq!(Revision { created: None, ..campaign.revision().unwrap() }, revision(2, "a = 2"));
+}
+
+#[test]
+fn steering_outlives_a_minimisation_that_was_under_way() {
+    let (_folder, store) = workspace();
+    let campaign = store.campaign("default");
+    let (tagged, planned) = (sample("1; 2;"), sample("3; 4;"));
+    let mut run = campaign.lock("build").unwrap();
+    run.start("engine").unwrap();
+    run.record(&[kept(tagged.clone(), None), kept(planned.clone(), None)]).unwrap();
+
+    let off = Adjustment { priority: Some(Priority::Off), add_tags: vec!["old".into()], ..Adjustment::default() };
+    campaign.adjust(&[tagged.id], &off).unwrap();
+    let plan = espalier_generate::Plan::parse("rule = [{ at = 'body[1]', lock = 'subtree' }]").unwrap();
+    campaign.set_plan(planned.id, Some(&plan)).unwrap();
+    run.record(&[kept(sample("1;"), Some(tagged.id)), kept(sample("3;"), Some(planned.id))]).unwrap();
+
+    let steered = run.newly_steered().unwrap();
+    assert_eq!(sources(&steered)[..2], ["3; 4;", "1;"]);
+    assert!(steered[0].sample.plan.is_some() && steered[1].priority == Priority::Off);
+    assert_eq!(campaign.corpus(None).unwrap()[1].tags, ["old"]);
+    assert!(run.newly_steered().unwrap().is_empty());
 }

@@ -44,9 +44,10 @@ fn looking_creates_nothing() {
 fn many_may_create_one_workspace_at_once() {
     let folder = tempdir().unwrap();
     std::thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| Store::create(folder.path()).unwrap().campaign("default").revise("").unwrap());
+        for index in 0..8 {
+            let folder = folder.path();
+            scope.spawn(move || Store::create(folder).unwrap().put_preset(&format!("{index}"), "", false).unwrap());
         }
     });
-    assert_eq!(Store::open(folder.path()).unwrap().campaign("default").revision().unwrap().unwrap().number, 8);
+    assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap().len(), 8);
 }

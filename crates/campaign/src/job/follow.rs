@@ -1,0 +1,44 @@
+//! Follows the variants of a chosen sample for several generations, whether or not they gain edges.
+
+use espalier_generate::{Program, Variant};
+
+use super::{Job, Stage};
+use crate::corpus::Parent;
+use crate::error::Halt;
+use crate::protocol::Ending;
+use crate::tuning::{BATCH, FOLLOWED_GENERATIONS};
+
+impl Job<'_> {
+    /// None while chosen samples have had their share.
+    pub(super) fn pick_chosen(&mut self) -> Option<Parent> {
+        let corpus = self.shared.corpus.lock();
+        self.ledger.chosen_share = corpus.chosen_share();
+        if self.ledger.allows(Stage::Follow) { corpus.pick_chosen(&mut self.rng) } else { None }
+    }
+
+    /// The generations in between are not stored. A variant that is kept has the chosen sample as its parent, and
+    /// lists every mutation since.
+    pub(super) fn follow(&mut self, chosen: Parent) -> Result<(), Halt> {
+        let Some(mut program) = self.load(&chosen)? else { return Ok(()) };
+        let chosen = Parent { observations: None, ..chosen };
+        let mut history = Vec::new();
+        for generation in 1..=FOLLOWED_GENERATIONS {
+            let mut heir: Option<(Variant, Ending)> = None;
+            for donor in chosen.donors.iter().cycle().chain([&program; BATCH]).take(BATCH) {
+                let seed = self.rng.u64(..);
+                let Some(mut variant) = self.generator.mutate(&program, donor, seed) else { continue };
+                variant.mutations.splice(..0, history.iter().cloned());
+                let (ending, _) = self.try_variant(&variant, seed, Some(&chosen))?;
+                // One that throws will do only until one runs to its end.
+                if ending.is_complete() && heir.as_ref().is_none_or(|(_, best)| *best != Ending::Ok) {
+                    heir = Some((variant, ending));
+                }
+            }
+            let Some((heir, _)) = heir.filter(|_| generation < FOLLOWED_GENERATIONS) else { break };
+            let mut next = Program::new(heir.tree.compact());
+            (next.plan, history) = (heir.plan, heir.mutations);
+            program = self.observe(&chosen, next)?.into();
+        }
+        Ok(())
+    }
+}

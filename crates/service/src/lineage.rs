@@ -1,0 +1,31 @@
+//! How a sample came about.
+
+use espalier_generate::Mutation;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{self, SampleSummary};
+use crate::{Result, Scope, diff};
+
+/// One ancestor, or the sample itself.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Step {
+    #[serde(flatten)]
+    pub sample: SampleSummary,
+    pub mutations: Vec<Mutation>,
+    /// From the step before. The first step's adds the whole program.
+    pub diff: String,
+}
+
+/// From the first ancestor to the sample whose id begins with these digits.
+pub fn lineage(scope: &Scope, id: &str) -> Result<Vec<Step>> {
+    let store = scope.open()?;
+    let (mut steps, mut next) = (Vec::new(), Some(corpus::find(&store, scope, id)?));
+    while let Some(stored) = next {
+        let sample = &stored.entry.sample;
+        next = sample.parent.map(|parent| corpus::find(&store, scope, &parent.to_string())).transpose()?;
+        let diff = diff::unified(next.as_ref().map_or("", |parent| &parent.entry.sample.source), &sample.source);
+        steps.push(Step { sample: corpus::summarise(&stored), mutations: sample.mutations.clone(), diff });
+    }
+    steps.reverse();
+    Ok(steps)
+}

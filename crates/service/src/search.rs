@@ -1,0 +1,91 @@
+//! Finding samples, and giving them priorities, tags and shares of the time.
+
+use espalier_campaign::Id;
+pub use espalier_campaign::{Origin, Priority};
+pub use espalier_store::Adjustment;
+use espalier_store::{Search, Store};
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{self, SampleSummary};
+use crate::{Error, Result, Scope};
+
+/// A sample of the active corpus must meet all that is given.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Query {
+    pub selector: Option<String>,
+    /// Part of the source, as Espalier prints it.
+    pub text: Option<String>,
+    pub origin: Option<Origin>,
+    pub priority: Option<Priority>,
+    pub tag: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Found {
+    /// Oldest first.
+    pub samples: Vec<SampleSummary>,
+    /// There are matches beyond the limit.
+    pub more: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Counted {
+    pub matches: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    /// The first digits of each one's id.
+    Ids(Vec<String>),
+    Matches(Query),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Adjusted {
+    pub adjusted: usize,
+}
+
+/// It stops at the limit, so a selector that most samples match is as quick as a rare one.
+pub fn search(scope: &Scope, query: &Query, limit: usize) -> Result<Found> {
+    let store = scope.open()?;
+    let ids = query.run(&store, scope, limit.saturating_add(1))?;
+    let summary = |id: &Id| Ok(corpus::summarise(&corpus::find(&store, scope, &id.to_string())?));
+    Ok(Found { samples: ids.iter().take(limit).map(summary).collect::<Result<_>>()?, more: ids.len() > limit })
+}
+
+pub fn count(scope: &Scope, query: &Query) -> Result<Counted> {
+    Ok(Counted { matches: query.run(&scope.open()?, scope, usize::MAX)?.len() })
+}
+
+/// Changes all of the samples or none.
+pub fn adjust(scope: &Scope, selection: &Selection, adjustment: &Adjustment) -> Result<Adjusted> {
+    adjustment.add_tags.iter().try_for_each(|tag| crate::check_name("a tag", tag))?;
+    if adjustment.share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+        return Err(Error::Share);
+    }
+    let store = scope.open()?;
+    let mut ids = match selection {
+        Selection::Ids(ids) => {
+            ids.iter().map(|id| Ok(corpus::find(&store, scope, id)?.entry.sample.id)).collect::<Result<_>>()?
+        }
+        Selection::Matches(query) => query.run(&store, scope, usize::MAX)?,
+    };
+    ids.sort_unstable();
+    ids.dedup();
+    store.campaign(&scope.campaign).adjust(&ids, adjustment)?;
+    Ok(Adjusted { adjusted: ids.len() })
+}
+
+impl Query {
+    fn run(&self, store: &Store, scope: &Scope, limit: usize) -> Result<Vec<Id>> {
+        let search = Search {
+            selector: self.selector.as_deref().map(str::parse).transpose()?,
+            text: self.text.as_deref(),
+            origin: self.origin,
+            priority: self.priority,
+            tag: self.tag.as_deref(),
+        };
+        Ok(store.campaign(&scope.campaign).search(&search, limit, crate::cores())?)
+    }
+}
