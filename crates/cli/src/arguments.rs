@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use espalier_service::coverage::Region;
 use espalier_service::engines::EngineChoice;
 
 use crate::config::{ConfigCommand, PresetCommand};
+use crate::coverage::CoverageArguments;
 use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
 
 /// A fuzzer for JavaScript engines, steered along the syntax tree
@@ -75,6 +77,8 @@ pub enum Command {
     /// Look at what a campaign has found
     #[command(subcommand)]
     Findings(FindingsCommand),
+    /// See which of the engine's code a campaign has reached
+    Coverage(CoverageArguments),
     /// Run one file, outside the campaign
     Run {
         file: PathBuf,
@@ -83,6 +87,18 @@ pub enum Command {
         /// End the script after this long
         #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
         timeout: Duration,
+        /// List the engine's functions in the order first reached, and what would be new to the campaign
+        #[arg(long)]
+        coverage: bool,
+        /// List the blocks of this code in that order: function:GLOB, file:GLOB or file:PATH:FROM-TO
+        #[arg(long = "in", value_name = "REGION")]
+        within: Option<Region>,
+        /// Add the program to the corpus
+        #[arg(long)]
+        add: bool,
+        /// Flags for the engine
+        #[arg(last = true, value_name = "FLAG")]
+        flags: Vec<String>,
     },
     /// Print the smallest program with the same finding as a file
     Reduce {
@@ -220,7 +236,7 @@ pub enum Grammar {
     Module,
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     match humantime::parse_duration(text) {
         Ok(time) if time > Duration::from_secs(u32::MAX.into()) => Err("that is more than a century".into()),
         parsed => parsed.map_err(|error| error.to_string()),

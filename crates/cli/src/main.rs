@@ -2,6 +2,7 @@
 
 mod arguments;
 mod config;
+mod coverage;
 mod display;
 mod interrupt;
 mod steering;
@@ -70,12 +71,14 @@ impl Session {
                 let mut live = Live::new();
                 self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
             }
+            Command::Coverage(arguments) => self.coverage(arguments),
             Command::Engine(command) => self.engine(command),
             Command::Corpus(command) => self.corpus(command),
             Command::Findings(FindingsCommand::List) => self.show(findings::list(scope)?),
             Command::Findings(FindingsCommand::Show { id }) => self.show(findings::show(scope, &id)?),
-            Command::Run { file, engine, timeout } => {
-                let request = RunRequest { source: Source::read(&file)?, engine: engine.into(), timeout };
+            Command::Run { file, engine, timeout, coverage, within, add, flags } => {
+                let (source, coverage) = (Source::read(&file)?, coverage || within.is_some());
+                let request = RunRequest { source, engine: engine.into(), timeout, flags, coverage, within, add };
                 self.show(playground::run(scope, &request)?)
             }
             Command::Reduce { file, engine } => {

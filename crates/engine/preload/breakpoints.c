@@ -19,6 +19,9 @@ enum { TABLE = 104, INT3 = 0xcc };
 // A block that is hit this often outside a window, and never inside one meanwhile, stays unarmed.
 enum { STRIKES_OF_NOISE = 16 };
 
+// In place of its strikes: the fuzzer has asked for this block, however often the harness runs it.
+enum { PINNED = 0xfe };
+
 // A trap in cold code costs more than the warm one that is measured.
 enum { TRAP_MARGIN = 3 };
 
@@ -54,8 +57,10 @@ static uint64_t now(void) {
   return time.tv_sec * 1000000000ull + time.tv_nsec;
 }
 
+static bool is_wanted(uint32_t block) { return strikes[block] < STRIKES_OF_NOISE || strikes[block] == PINNED; }
+
 static void arm(uint32_t block) {
-  if (strikes[block] >= STRIKES_OF_NOISE || armed[block]) return;
+  if (!is_wanted(block) || armed[block]) return;
   uint8_t *code = base + table->addresses[block];
   if (*code != INT3) originals[block] = *code;
   __atomic_store_n(&armed[block], true, __ATOMIC_SEQ_CST);
@@ -86,8 +91,8 @@ bool is_window_open(void) { return in_window; }
 static void record(uint32_t block) {
   table->overhead += trap_nanos;
   if (table->clock_start) table->clock_start += TRAP_MARGIN * trap_nanos;
-  if (strikes[block] >= STRIKES_OF_NOISE) return;
-  strikes[block] = in_window ? 0 : strikes[block] + 1;
+  if (!is_wanted(block)) return;
+  if (strikes[block] != PINNED) strikes[block] = in_window ? 0 : strikes[block] + 1;
   if (in_window && table->log_length < count) hit_log[table->log_length++] = block;
 }
 

@@ -29,7 +29,8 @@ const COUNT: u64 = 24;
 const GENERATION: u64 = 28;
 const ADDRESSES: u64 = 32;
 
-const WATCHED: u8 = 0;
+// A block's byte starts at 0, and counts the times that only the harness has hit it.
+const PINNED: u8 = 0xfe;
 const MUTED: u8 = u8::MAX;
 
 pub(crate) struct Breakpoints {
@@ -97,7 +98,7 @@ impl Breakpoints {
     /// Of a stock engine, whose edges are its blocks.
     pub(crate) fn set_muted(&mut self, edges: impl IntoIterator<Item = u32>, muted: bool) -> io::Result<()> {
         for edge in edges.into_iter().filter(|edge| (1..=self.count()).contains(edge)) {
-            self.table.write_all_at(&[if muted { MUTED } else { WATCHED }], self.switches() + u64::from(edge - 1))?;
+            self.table.write_all_at(&[if muted { MUTED } else { PINNED }], self.switches() + u64::from(edge - 1))?;
         }
         if muted { Ok(()) } else { self.rearm() }
     }

@@ -157,6 +157,7 @@ impl Executor {
         Ok(self.breakpoints.as_ref().map_or(Ok(()), Breakpoints::mute_all)?)
     }
 
+    /// These edges are reported from now on, even those that a stock engine's harness keeps running too.
     pub fn unmute(&mut self, edges: impl IntoIterator<Item = u32>) -> Result<(), EngineError> {
         Ok(self.breakpoints.as_mut().map_or(Ok(()), |breakpoints| breakpoints.set_muted(edges, false))?)
     }

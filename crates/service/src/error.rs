@@ -2,7 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use espalier_ast::{ParseError, SelectorError};
-use espalier_engine::{DiscoveryError, EngineError};
+use espalier_engine::{Detail, DiscoveryError, EngineError};
 use espalier_generate::ConfigError;
 
 use crate::Scope;
@@ -39,6 +39,18 @@ pub enum Error {
     FolderInUse(PathBuf),
     #[error("found no .js, .mjs or .cjs file to import")]
     NothingToImport,
+    #[error("campaign `{campaign}` has no coverage on this build of `{engine}`; `espalier fuzz` measures its samples")]
+    NotMeasured { campaign: String, engine: String },
+    #[error("{0}. Files and lines take an engine built with -g1 or more, and uncompressed debug sections")]
+    NoLines(Detail),
+    #[error("{0}")]
+    NoCode(String),
+    #[error("no block begins on those lines of {file}; the nearest begins on line {nearest}")]
+    NoBlockAt { file: String, nearest: u32 },
+    #[error("cannot find {file} in {folder}; name the folder that holds the engine's source")]
+    NoSource { file: String, folder: PathBuf },
+    #[error("{file} has no line {line}, so the engine was not built from it")]
+    OtherSource { file: PathBuf, line: u32 },
     #[error("no mutation applies to this sample: its plan and the configuration leave nothing in it that may change")]
     Immutable,
     #[error("{name}: {cause}")]

@@ -5,6 +5,7 @@
 
 pub mod config;
 pub mod corpus;
+pub mod coverage;
 mod descriptions;
 mod diff;
 pub mod doctor;

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 pub use espalier_campaign::Ending;
-use espalier_campaign::{Finding, judge};
+use espalier_campaign::{Finding, Id, Origin, Sample, judge};
 use espalier_engine::Executor;
+use espalier_store::Import;
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::{self, Region, SampleCoverage};
 use crate::engines::{self, EngineChoice};
 use crate::{Result, Scope, Source};
 
@@ -15,6 +17,13 @@ pub struct RunRequest {
     pub source: Source,
     pub engine: EngineChoice,
     pub timeout: Duration,
+    /// For the engine, after the campaign's. Only the machine's owner may give one that the profile does not list.
+    pub flags: Vec<String>,
+    pub coverage: bool,
+    /// The code whose blocks the coverage lists.
+    pub within: Option<Region>,
+    /// Whether the program joins the corpus.
+    pub add: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +36,11 @@ pub struct Ran {
     pub findings: Vec<Finding>,
     pub edges: u64,
     pub seconds: f64,
+    #[serde(flatten)]
+    pub coverage: Option<SampleCoverage>,
+    /// The sample that it is in the corpus.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub added: Option<Id>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,17 +57,31 @@ pub struct Reduced {
 
 /// The engine gets the program as it is written, even if Espalier could not parse it.
 pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
+    let tree = request.add.then(|| request.source.without_hashbang().parse(None)).transpose()?;
     let mut executor = start(scope, &request.engine)?;
+    executor.set_flags(&[executor.flags(), &request.flags].concat());
     let (script, flags) = (request.source.without_hashbang().text, executor.flags().to_vec());
     let execution = executor.run(&script, request.timeout)?;
-    Ok(Ran {
+    let mut ran = Ran {
         outcome: Ending::from(&execution.outcome),
         detail: execution.outcome.to_string(),
         output: [execution.printed(), execution.stdout(), execution.stderr()].concat(),
         findings: judge(&execution, &script, &flags).into_iter().collect(),
         edges: execution.edges.len() as u64,
         seconds: execution.duration.as_secs_f64(),
-    })
+        coverage: None,
+        added: None,
+    };
+    if request.coverage {
+        let edges = ran.outcome.is_complete().then(|| execution.edges.clone());
+        ran.coverage = Some(coverage::of_script(scope, request, &mut executor, edges)?);
+    }
+    if let Some(tree) = tree {
+        let sample = Sample { flags, ..Sample::new(Origin::Imported, espalier_ast::print(&tree).into(), None) };
+        ran.added = Some(sample.id);
+        scope.create()?.campaign(&scope.campaign).import(&[Import { sample, path: request.source.name.clone() }])?;
+    }
+    Ok(ran)
 }
 
 /// The smallest program with the same finding.

@@ -3,6 +3,7 @@
 mod campaign;
 mod chart;
 mod config;
+mod coverage;
 mod engines;
 mod format;
 mod import;

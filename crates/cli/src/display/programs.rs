@@ -4,7 +4,7 @@ use espalier_service::playground::{Ran, Reduced};
 use espalier_service::syntax::{Ast, Printed};
 
 use super::Show;
-use super::format::count;
+use super::format::{count, optional};
 
 impl Show for Ast {
     fn show(&self) -> String {
@@ -32,6 +32,8 @@ impl Show for Ran {
     fn show(&self) -> String {
         let output: String = self.output.lines().flat_map(|line| [line, "\n"]).collect();
         let (milliseconds, edges) = (self.seconds * 1000.0, count(self.edges, "edge"));
-        format!("{output}The program {} ({milliseconds:.1} ms, {edges})", self.detail)
+        let coverage = optional(self.coverage.as_ref().map(Show::show));
+        let added = optional(self.added.map(|id| format!("It is in the corpus as {id}")));
+        format!("{output}The program {} ({milliseconds:.1} ms, {edges})\n{coverage}{added}", self.detail)
     }
 }

@@ -34,6 +34,38 @@ fn a_shell_is_added_used_and_removed() {
 }
 
 #[test]
+fn a_stock_binary_is_recognised_or_refused_with_its_cause() {
+    let project = Project::with(&[("notes.txt", "node"), ("a.js", "print(6 * 7)")]);
+    let node = project.list("engine list")[1]["shell"]["path"].as_str().unwrap().to_owned();
+    assert_eq!(project.json(&format!("engine add v8 --stock {node}"))["profile"], "stock-node");
+    assert_eq!(project.json("run a.js --engine v8")["output"], "42\n");
+
+    let mut foreign = espalier_quickjs::EXECUTABLE.to_vec();
+    foreign[18] = 183; // The machine is AArch64.
+    install(&project, "arm", &foreign);
+    install(&project, "other", espalier_quickjs::EXECUTABLE);
+    install(&project, "shims/node", b"#!/bin/sh\nexec node \"$@\"\n");
+    for (arguments, message) in [
+        ("arm", "not for x86-64"),
+        ("other", "added with `--reprl`"),
+        ("other --profile d8", "no `[stock]` table"),
+        ("shims/node", "it is a script"),
+        ("shims", "not a file"),
+        ("notes.txt", "not a Linux executable"),
+        ("absent", "No such file"),
+        (&format!("{node} -- --no-such-flag"), "bad option"),
+    ] {
+        project.refuses(1, &format!("engine add e --stock {arguments}"), message);
+    }
+    project.refuses(2, "engine add e --stock other --reprl other", "cannot be used with");
+    project.refuses(1, "engine remove node", "built in");
+    for (path, message) in [("shims", "it is a script"), ("absent", "no `node` on PATH")] {
+        let output = project.command("run a.js --engine node").env("PATH", project.path(path)).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
+    }
+}
+
+#[test]
 fn a_bad_shell_is_refused_with_its_cause() {
     let project = Project::with(&[("plain", "")]);
     install(&project, "grumpy", b"#!/bin/sh\necho 'unknown flag' >&2\nexit 3\n");

@@ -1,6 +1,7 @@
 //! Tests of the real binary, on the built-in engine.
 
 mod config;
+mod coverage;
 mod engines;
 mod fuzz;
 mod import;

@@ -7,6 +7,8 @@ mod profiles;
 mod puppet;
 mod shells;
 mod signatures;
+mod source_maps;
+mod stock;
 
 use std::time::Duration;
 

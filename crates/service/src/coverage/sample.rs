@@ -1,0 +1,193 @@
+//! What one sample reaches and in what order, and which samples reach a piece of code.
+
+use std::collections::HashSet;
+use std::thread;
+use std::time::Duration;
+
+use espalier_campaign::{Ending, Id, Sample};
+use espalier_engine::{EdgeSet, Executor, SourceMap};
+use espalier_generate::Config;
+use serde::{Deserialize, Serialize};
+
+use super::{CoverageRequest, Detail, Measured, tidy};
+use crate::config::in_force;
+use crate::playground::RunRequest;
+use crate::{Error, Result, Scope, Source, engines};
+
+/// For a sample of the corpus, which has run to its end before.
+const REPLAY_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A way through the engine. Everything is listed once, where it was first reached.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Path {
+    pub functions: Vec<String>,
+    /// Only where a region was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Vec<Block>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Block {
+    pub address: u64,
+    pub function: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SampleCoverage {
+    pub build: Detail,
+    #[serde(flatten)]
+    pub path: Path,
+    /// How many edges the campaign would gain from it, and the functions that they are in.
+    pub new_edges: u64,
+    pub new_functions: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    File(Source),
+    /// The first digits of its id.
+    Sample(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DiffRequest {
+    pub subjects: [Subject; 2],
+    pub coverage: CoverageRequest,
+    pub timeout: Duration,
+}
+
+/// What each of two samples reaches and the other does not.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Difference {
+    pub build: Detail,
+    pub only_first: Path,
+    pub only_second: Path,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reaching {
+    pub id: Id,
+    /// How many of the region's edges it reaches.
+    pub edges: u64,
+    /// In bytes.
+    pub size: usize,
+}
+
+/// `first_run` is what the executor has just reported, if the script came to its end. As in a campaign, an edge
+/// must repeat to be new.
+pub(crate) fn of_script(
+    scope: &Scope,
+    request: &RunRequest,
+    executor: &mut Executor,
+    first_run: Option<EdgeSet>,
+) -> Result<SampleCoverage> {
+    let (script, timeout) = (&request.source.without_hashbang().text, request.timeout);
+    let Measured { engine, reached, .. } = Measured::load(&scope.open()?, scope, executor.engine().clone())?;
+    let map = engine.source_map()?;
+    let within = request.within.as_ref().map(|region| region.edges(&map)).transpose()?;
+    let mut new = Vec::new();
+    if let Some(first_run) = first_run {
+        let again = executor.run(script, timeout)?;
+        if Ending::from(&again.outcome).is_complete() {
+            new.extend(first_run.difference(&reached).filter(|&edge| again.edges.contains(edge)));
+        }
+    }
+    Ok(SampleCoverage {
+        build: map.detail(),
+        path: Path::of(&executor.trace(script, timeout)?, within.as_ref(), &map),
+        new_edges: new.len() as u64,
+        new_functions: Path::of(&new, None, &map).functions,
+    })
+}
+
+/// A function in which the two take different ways is listed for both.
+pub fn diff(scope: &Scope, request: &DiffRequest) -> Result<Difference> {
+    let store = scope.open()?;
+    let engine = request.coverage.engine.resolve(&store, scope)?;
+    let map = engine.source_map()?;
+    let within = request.coverage.within.as_ref().map(|region| region.edges(&map)).transpose()?;
+    let config = in_force(&store, scope)?;
+    let trace = |subject: &Subject| -> Result<Vec<u32>> {
+        let mut executor = engines::executor(&engine, &config)?;
+        let script = match subject {
+            Subject::File(source) => source.without_hashbang().text,
+            Subject::Sample(id) => {
+                let found = store.campaign(&scope.campaign).find_samples(None, id)?;
+                let sample = Error::only_match(found, "sample", id)?.entry.sample;
+                set_flags_for(&sample, &mut executor, &config);
+                sample.script().into_owned()
+            }
+        };
+        Ok(executor.trace(&script, request.timeout)?)
+    };
+    let only = |own: &[u32], other: &[u32]| {
+        let other: EdgeSet = other.iter().copied().collect();
+        let own: Vec<_> = own.iter().copied().filter(|&edge| !other.contains(edge)).collect();
+        Path::of(&own, within.as_ref(), &map)
+    };
+    let (first, second) = (trace(&request.subjects[0])?, trace(&request.subjects[1])?);
+    Ok(Difference { build: map.detail(), only_first: only(&first, &second), only_second: only(&second, &first) })
+}
+
+/// Runs the corpus again, as a campaign stores only the edges that each sample was first to reach.
+/// Those that reach the most come first, and among them the smallest.
+pub fn reaching(scope: &Scope, request: &CoverageRequest) -> Result<Vec<Reaching>> {
+    let store = scope.open()?;
+    let Measured { engine, corpus, .. } = Measured::load(&store, scope, request.engine.resolve(&store, scope)?)?;
+    let region = request.edges(&engine.source_map()?)?;
+    if corpus.is_empty() {
+        return Err(Error::NoSamples(scope.clone()));
+    }
+    // Other flags take another process.
+    let mut samples: Vec<_> = corpus.iter().map(|stored| &stored.entry.sample).collect();
+    samples.sort_by_key(|sample| &sample.flags);
+
+    let config = in_force(&store, scope)?;
+    let job = |samples: &[&Sample]| -> Result<Vec<Reaching>> {
+        let mut executor = engines::executor(&engine, &config)?;
+        executor.mute_all()?;
+        executor.unmute(region.iter())?;
+        let replay = |sample: &&Sample| {
+            set_flags_for(sample, &mut executor, &config);
+            let execution = executor.run(&sample.script(), REPLAY_TIMEOUT)?;
+            let edges = execution.edges.len() - execution.edges.difference(&region).count();
+            Ok(Reaching { id: sample.id, edges: edges as u64, size: sample.source.len() })
+        };
+        samples.iter().map(replay).collect()
+    };
+    let shares = thread::scope(|threads| {
+        let jobs = samples.chunks(samples.len().div_ceil(crate::cores())).map(|share| threads.spawn(|| job(share)));
+        jobs.collect::<Vec<_>>().into_iter().map(crate::join).collect::<Result<Vec<_>>>()
+    })?;
+    let mut reaching: Vec<_> = shares.into_iter().flatten().filter(|sample| sample.edges > 0).collect();
+    reaching.sort_by_key(|sample| (std::cmp::Reverse(sample.edges), sample.size));
+    Ok(reaching)
+}
+
+impl Path {
+    fn of(edges: &[u32], within: Option<&EdgeSet>, map: &SourceMap) -> Self {
+        let edges = || edges.iter().copied().filter(|&edge| within.is_none_or(|region| region.contains(edge)));
+        let mut seen = HashSet::new();
+        let functions = edges().filter_map(|edge| map.function(edge)).filter(|&name| seen.insert(name));
+        let block = |edge| {
+            let (file, line) = map.place(edge).map(|place| (tidy(place.file), place.line)).unzip();
+            Some(Block { address: map.address(edge)?, function: map.function(edge)?.into(), file, line })
+        };
+        Self {
+            functions: functions.map(String::from).collect(),
+            blocks: within.map(|_| edges().filter_map(block).collect()),
+        }
+    }
+}
+
+/// Gives the executor the sample's flags as a campaign would: only those that it varies on this engine.
+fn set_flags_for(sample: &Sample, executor: &mut Executor, config: &Config) {
+    let (settings, profile) = (&config.execution, executor.engine().profile());
+    let is_varied =
+        |flag: &&String| profile.optional_flags.contains_key(*flag) || settings.optional_flags.contains_key(*flag);
+    let own = sample.flags.iter().filter(is_varied).filter(|flag| !settings.flags.contains(flag));
+    executor.set_flags(&settings.flags.iter().chain(own).cloned().collect::<Vec<_>>());
+}
