@@ -57,10 +57,12 @@ impl Registration {
     }
 
     fn new(name: &str, shell: Shell, profile: &str) -> Result<Self, EngineError> {
-        let embedded = Profile::names().contains(&profile);
-        let profile = if embedded { profile.into() } else { path::absolute(profile)?.display().to_string() };
-        let registration = Self { name: name.into(), shell, profile };
-        registration.load_profile().map(|_| registration)
+        let mut registration = Self { name: name.into(), shell, profile: profile.into() };
+        registration.load_profile()?;
+        if !Profile::names().contains(&profile) {
+            registration.profile = path::absolute(profile)?.display().to_string();
+        }
+        Ok(registration)
     }
 
     pub(crate) fn load_profile(&self) -> Result<Profile, EngineError> {

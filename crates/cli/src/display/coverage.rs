@@ -24,7 +24,7 @@ impl Show for Summary {
             text += &format!("The next `fuzz` will add {} not yet run here\n", count(self.unmeasured, "sample"));
         }
         let (reached, edges) = (number(self.total.reached), count(self.total.edges, "edge"));
-        format!("{text}\n{reached} of {edges} ({}) on {}: {}", share(self.total), self.engine, self.detail)
+        format!("{text}\n{reached} of {edges} ({}) on {}: {}", share(self.total), self.engine, self.build)
     }
 }
 

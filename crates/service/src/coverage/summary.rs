@@ -23,7 +23,7 @@ pub enum Grouping {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub engine: String,
-    pub detail: Detail,
+    pub build: Detail,
     pub by: Grouping,
     #[serde(flatten)]
     pub total: Share,
@@ -81,7 +81,7 @@ fn tally(scope: &Scope, request: &CoverageRequest, by: Option<Grouping>) -> Resu
     let mut rows: Vec<_> = groups.into_iter().map(|(name, share)| Row { name, share }).collect();
     rows.sort_by(|a, b| (Reverse(a.share.edges), &a.name).cmp(&(Reverse(b.share.edges), &b.name)));
     let unmeasured = corpus.iter().filter(|stored| stored.entry.measurement.is_none()).count() as u64;
-    Ok(Summary { engine: engine.name().into(), detail: map.detail(), by, total, unmeasured, rows, more: 0 })
+    Ok(Summary { engine: engine.name().into(), build: map.detail(), by, total, unmeasured, rows, more: 0 })
 }
 
 impl Summary {
