@@ -1,7 +1,11 @@
 mod config;
 mod edit;
 mod fit;
+mod generation;
 mod node;
 mod plan;
 mod reduce;
+mod steering;
+mod support;
 mod text;
+mod weights;
