@@ -13,6 +13,7 @@ pub struct NodeId(NonZeroU32);
 
 impl NodeId {
     /// A dense index below [`Tree::capacity`], for tables beside the tree. A newer node has a higher one.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
@@ -91,6 +92,7 @@ impl Tree {
     pub const ROOT: NodeId = NodeId(NonZeroU32::MIN);
 
     /// How many nodes were ever added, reachable or not.
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.nodes.len()
     }
@@ -99,16 +101,19 @@ impl Tree {
         self.choice(Self::ROOT) == "module"
     }
 
+    #[inline]
     pub fn kind(&self, id: NodeId) -> Kind {
         self.nodes[id.index()].kind
     }
 
     /// False for a flag that the node's kind does not have.
+    #[inline]
     pub fn flag(&self, id: NodeId, flag: Flag) -> bool {
         self.nodes[id.index()].flags >> flag as u8 & 1 == 1
     }
 
     /// The node's `operator`, `kind` or `sourceType`; empty where it has none.
+    #[inline]
     pub fn choice(&self, id: NodeId) -> &'static str {
         self.kind(id).spec().choice.map_or("", |choice| choice.values[self.choice_index(id)])
     }
@@ -118,6 +123,7 @@ impl Tree {
         usize::from(self.nodes[id.index()].choice)
     }
 
+    #[inline]
     pub fn name(&self, id: NodeId) -> Name {
         match self.nodes[id.index()].payload {
             Payload::Name(name) => name,
@@ -146,29 +152,35 @@ impl Tree {
     }
 
     /// A field's entries, holes included. A field for one node has exactly one.
+    #[inline]
     pub fn entries(&self, id: NodeId, field: Field) -> &[Option<NodeId>] {
         self.slot_entries(id, self.slot(id, field))
     }
 
     /// The nodes in a field, without holes.
+    #[inline]
     pub fn list(&self, id: NodeId, field: Field) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         self.entries(id, field).iter().flatten().copied()
     }
 
     /// The node in a field that may be empty, or the first of a list.
+    #[inline]
     pub fn optional(&self, id: NodeId, field: Field) -> Option<NodeId> {
         self.at(Place::new(id, field))
     }
 
     /// The node in a field that is never empty.
+    #[inline]
     pub fn child(&self, id: NodeId, field: Field) -> NodeId {
-        self.optional(id, field).unwrap_or_else(|| panic!("{}.{field} is empty", self.kind(id)))
+        self.optional(id, field).unwrap_or_else(|| misuse(self.kind(id), field, "is empty"))
     }
 
+    #[inline]
     pub fn at(&self, place: Place) -> Option<NodeId> {
         *self.entries(place.parent, place.field).get(place.index)?
     }
 
+    #[inline]
     pub(crate) fn slot_entries(&self, id: NodeId, slot: usize) -> &[Option<NodeId>] {
         match &self.nodes[id.index()].payload {
             Payload::Fields(fields) => &self.edges[fields[slot].range()],
@@ -176,13 +188,25 @@ impl Tree {
         }
     }
 
+    #[inline]
     fn slot(&self, id: NodeId, field: Field) -> usize {
-        self.kind(id).slot(field).unwrap_or_else(|| panic!("{} has no field {field}", self.kind(id)))
+        self.kind(id).slot(field).unwrap_or_else(|| misuse(self.kind(id), field, "is not a field"))
     }
 }
 
 /// Building and editing.
 impl Tree {
+    /// A copy with room for so many more nodes.
+    pub fn with_room(&self, nodes: usize) -> Self {
+        fn roomy<T: Copy>(items: &[T], room: usize) -> Vec<T> {
+            let mut copy = Vec::with_capacity(items.len() + room);
+            copy.extend_from_slice(items);
+            copy
+        }
+        let text = String::with_capacity(self.text.len() + nodes) + &self.text;
+        Self { nodes: roomy(&self.nodes, nodes), edges: roomy(&self.edges, nodes * 2), text }
+    }
+
     /// Adds a node with empty fields, false flags and the first value of its choice.
     pub fn add(&mut self, kind: Kind) -> NodeId {
         let payload = match kind.spec().leaf {
@@ -236,11 +260,13 @@ impl Tree {
     }
 
     /// Fills or empties a field for one node.
+    #[inline]
     pub fn set(&mut self, id: NodeId, field: Field, child: impl Into<Option<NodeId>>) {
         self.replace(Place::new(id, field), child);
     }
 
     /// Overwrites an entry that exists.
+    #[inline]
     pub fn replace(&mut self, place: Place, child: impl Into<Option<NodeId>>) {
         let span = *self.span_mut(place.parent, place.field);
         self.edges[span.range()][place.index] = child.into();
@@ -312,6 +338,7 @@ impl Tree {
         }
     }
 
+    #[inline]
     fn add_node(&mut self, kind: Kind, payload: Payload) -> NodeId {
         self.nodes.push(Node { kind, choice: 0, flags: 0, payload });
         NodeId(NonZeroU32::new(self.nodes.len() as u32).expect("a node was just added"))
@@ -323,6 +350,7 @@ impl Tree {
         Span::between(start, self.text.len())
     }
 
+    #[inline]
     fn span_mut(&mut self, id: NodeId, field: Field) -> &mut Span {
         let slot = self.slot(id, field);
         match &mut self.nodes[id.index()].payload {
@@ -330,4 +358,10 @@ impl Tree {
             _ => unreachable!("a kind with a field is no leaf"),
         }
     }
+}
+
+/// Out of line, so that the accessors stay small enough to inline.
+#[cold]
+fn misuse(kind: Kind, field: Field, problem: &str) -> ! {
+    panic!("{kind}.{field} {problem}")
 }

@@ -18,6 +18,7 @@ pub enum Role {
 
 impl Role {
     /// The role of what stands in `field` of `parent`, given that `parent` has this role.
+    #[inline]
     pub fn enter(self, tree: &Tree, parent: NodeId, field: Field) -> Role {
         let kind = tree.kind(parent);
         match (kind, field) {

@@ -42,7 +42,7 @@ superInConstructor: {
   class Heir extends $oneOf($constructor, null, Object) {
     a = $any;
     constructor() {
-      $oneOf: { (() => super())(); eval("super()"); { super(); super(); } this.a; super(...$iterable); try { super(); } finally { $statements; } ; }
+      $oneOf: { (() => super())(); eval($code(() => { super(); })); { super(); super(); } this.a; super(...$iterable); try { super(); } finally { $statements; } ; }
       $maybe: return $any;
     }
   }
@@ -53,7 +53,7 @@ superProperty: {
   $weight(2);
   const object = {
     __proto__: $oneOf($object, null, $hostile($object), { set a(value) {}, get b() { return this; } }),
-    m(key) { $oneOf: { super[key] = $any; super.a += $numeric; super[key]++; delete super.a; [super.a] = $iterable; super[key] ??= $any; return super.b?.(); return () => super[key]; return eval("super.a"); } },
+    m(key) { $oneOf: { super[key] = $any; super.a += $numeric; super[key]++; delete super.a; [super.a] = $iterable; super[key] ??= $any; return super.b?.(); return () => super[key]; return eval($code(() => { super.a; })); } },
   };
   try { object.m.call($oneOf(object, $any, Object.freeze({ a: 1 })), $key); } catch (error) {}
 }

@@ -13,10 +13,10 @@ liesAtStep: {
   $weight(4);
   $breaks("object", ((left) => new Proxy($wanted, new Proxy({}, { get() { if (left-- === 0) return () => $any; } })))($int(0, 5)));
 }
-revoked: $breaks("object", ((pair) => (pair.revoke(), pair.proxy))(Proxy.revocable($wanted, {})));
+revoked: $breaks("object", ((pair) => (pair["revoke"](), pair.proxy))(Proxy.revocable($wanted, {})));
 
 revokedDuringUse: {
-  const pair = Proxy.revocable($oneOf($object, $function), new Proxy({}, { get(handler, trap) { pair.revoke(); return Reflect[trap]; } }));
+  const pair = Proxy.revocable($oneOf($object, $function), new Proxy({}, { get(handler, trap) { pair["revoke"](); return Reflect[trap]; } }));
   const proxy = pair.proxy;
   $assume(proxy, "Object");
   try { $use(proxy); } catch (error) {}

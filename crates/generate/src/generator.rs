@@ -14,6 +14,8 @@ use crate::{Model, Mutation, Plan, mutate};
 
 /// Nodes that one top-level statement should take.
 const STATEMENT_SIZE: std::ops::Range<usize> = 20..120;
+/// Nodes that a tree can take before it must be moved.
+const ROOM: usize = 800;
 /// How often mutation starts over before it gives up on a parent.
 const ATTEMPTS: u64 = 6;
 /// An idiom that cannot be built in so many tries counts as switched off.
@@ -76,7 +78,7 @@ impl Generator {
     pub fn mutate(&mut self, parent: &Program, donor: &Program, seed: u64) -> Option<Variant> {
         let sites = mutate::Sites::of(parent, &mut self.steering);
         let variant = (0..ATTEMPTS).find_map(|attempt| {
-            let start = (parent.tree.clone(), parent.namer, &parent.observations);
+            let start = (parent.tree.with_room(ROOM), parent.namer, &parent.observations);
             let mut builder =
                 Builder::new(&self.model, &mut self.steering, &self.learning, start, seed ^ attempt << 56);
             let (mutations, plan) = mutate::apply(&mut builder, parent, donor, &sites);
@@ -117,7 +119,7 @@ impl Generator {
     /// The builder keeps nearly every early-error rule by itself. Being `careful` checks each statement as well.
     fn build_program(&mut self, seed: u64, careful: bool) -> Variant {
         let nothing = Observations::default();
-        let start = (Tree::default(), Namer::default(), &nothing);
+        let start = (Tree::default().with_room(ROOM), Namer::default(), &nothing);
         let mut builder = Builder::new(&self.model, &mut self.steering, &self.learning, start, seed);
         builder.allow(0);
         builder.draw_choice(Tree::ROOT, |_| true);
@@ -137,7 +139,9 @@ impl Generator {
                 let room = builder.rng.usize(STATEMENT_SIZE);
                 builder.allow(room);
                 builder.next_statements(length + 1 == count, &mut list);
-                builder.tree.set_list(Tree::ROOT, Field::Body, list.iter().copied());
+                if careful || builder.steering.is_steered() {
+                    builder.tree.set_list(Tree::ROOT, Field::Body, list.iter().copied());
+                }
                 if is_exact && list.len() > count || careful && espalier_ast::check(&builder.tree).is_err() {
                     builder.scope.leave(mark);
                     list.truncate(length);

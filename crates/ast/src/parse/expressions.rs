@@ -124,7 +124,9 @@ impl<'a> Converter<'a> {
         let pattern = literal.regex.pattern.text.as_str();
         let nested_classes = literal.regex.flags.contains(RegExpFlags::V);
         let checked = nesting::refuse_deep_pattern(pattern, nested_classes, self.offset()).and_then(|()| {
-            let parsed = literal.parse_pattern(self.allocator);
+            let mut respelt = oxc_allocator::CloneIn::clone_in(literal, self.allocator);
+            respelt.regex.pattern.text = self.allocator.alloc_str(&without_control_letters(pattern)).into();
+            let parsed = respelt.parse_pattern(self.allocator);
             parsed.map_err(|error| Refusal::from_diagnostic(&error.message, &error.labels))
         });
         if let Err(refusal) = checked {
@@ -225,4 +227,17 @@ impl<'r, 'a> Link<'r, 'a> {
             Self::Call(call) => call.optional,
         }
     }
+}
+
+/// Spells `\cA` as `\x01`. In a class, oxc takes the first for three characters, and so misjudges a range after it.
+fn without_control_letters(pattern: &str) -> String {
+    let respell = |unescaped: &str| {
+        let mut parts = unescaped.split("\\c");
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.fold(start, |spelt, part| match part.bytes().next().filter(u8::is_ascii_alphabetic) {
+            Some(letter) => spelt + &format!("\\x{:02x}", letter % 32) + &part[1..],
+            None => spelt + "\\c" + part,
+        })
+    };
+    pattern.split("\\\\").map(respell).collect::<Vec<_>>().join("\\\\")
 }

@@ -143,6 +143,7 @@ impl Kind {
     }
 
     /// The position of `field` among this kind's fields.
+    #[inline]
     pub fn slot(self, field: Field) -> Option<usize> {
         SLOTS[self as usize][field as usize].map(usize::from)
     }

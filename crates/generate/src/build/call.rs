@@ -17,7 +17,7 @@ const ON_A_VARIABLE: f32 = 0.45;
 /// How often a generic method is given another receiver.
 const BORROWED: f32 = 0.2;
 /// How many built-ins are looked at for one that takes a given variable.
-const CONSUMER_SEARCH: usize = 40;
+const CONSUMER_SEARCH: usize = 12;
 
 impl Builder<'_> {
     pub fn call(&mut self, kind: Kind, usage: Usage, want: Want) -> Option<NodeId> {

@@ -37,6 +37,8 @@ const SMALL: KindSet = KindSet::of(&[
     Kind::ClassProperty,
 ]);
 
+const DETOURS: KindSet = KindSet::of(&[Kind::ConditionalExpression, Kind::SequenceExpression, Kind::LogicalExpression]);
+
 /// How well each kind suits a place, beyond what the schema says. A user's own table overrides it.
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
@@ -70,34 +72,47 @@ impl Fit {
 impl Builder<'_> {
     /// Draws kinds from the place's table until one of them can be built.
     pub fn choose(&mut self, fit: Fit, mut build: impl FnMut(&mut Self, Kind) -> Option<NodeId>) -> Option<NodeId> {
-        if self.path.len() > self.roomy_until.1 + OVERRUN {
-            return None;
-        }
-        let exact = self.table().exact;
+        let table = self.table();
+        let (exact, hoisted, used) = (table.exact, self.hoisted.len(), self.used.len());
         let fit = if exact { Fit::ANY } else { fit };
-        let mut open = self.table().allowed.intersection(fit.kinds()).minus(self.scope.forbidden_kinds());
-        let (is_crowded, raised) = (self.is_crowded(), self.steering.tables(self.tables).raised);
-        let damping = if exact { 1.0 } else { self.damping() };
-        let weigh = |kind: Kind, weight: f32| match () {
-            () if fit.favoured.contains(kind) => weight * FAVOURED,
-            () if fit.rare.contains(kind) && !raised.contains(kind) => weight * RARE * damping,
-            () if SMALL.contains(kind) => weight,
-            () if is_crowded => weight.min(HEAVIEST_WHEN_CROWDED) * CROWDED,
-            () => weight * damping,
-        };
-        let (parent, field) = self.slot();
-        let (hoisted, used) = (self.hoisted.len(), self.used.len());
+        let mut open = table.allowed.intersection(fit.kinds()).minus(self.scope.forbidden_kinds());
         loop {
-            self.fuel = self.fuel.checked_sub(1)?;
-            let weights = &self.steering.tables(self.tables).node(parent).field(field).weights;
-            let kind = draw(&mut self.rng, open.iter().map(|kind| (kind, weigh(kind, weights[kind as usize]))))?;
+            let kind = self.draw_kind(open, fit)?;
             if let Some(node) = build(self, kind).and_then(|node| self.admit(node)) {
                 return Some(node);
             }
             self.hoisted.truncate(hoisted);
             self.used.truncate(used);
-            open = open.without(&[kind]);
+            // What only passes a want on would fail the same way, at much greater cost.
+            open =
+                open.without(&[kind]).minus(if exact || kind == Kind::Identifier { KindSet::EMPTY } else { DETOURS });
         }
+    }
+
+    fn draw_kind(&mut self, open: KindSet, fit: Fit) -> Option<Kind> {
+        self.fuel = self.fuel.checked_sub(1).filter(|_| self.path.len() <= self.roomy_until.1 + OVERRUN)?;
+        if open.iter().nth(1).is_none() {
+            return open.iter().next();
+        }
+        let (parent, field) = self.slot();
+        let table = self.steering.tables(self.tables).node(parent).field(field);
+        let favoured = open.intersection(fit.favoured);
+        let rare = open.intersection(fit.rare).minus(favoured).minus(self.raised());
+        let usual = open.minus(favoured).minus(rare);
+        let damping = if table.exact { 1.0 } else { self.damping() };
+        let (large, heaviest) =
+            if self.is_crowded() { (CROWDED, HEAVIEST_WHEN_CROWDED) } else { (damping, f32::INFINITY) };
+        let bands = [
+            (favoured, FAVOURED, f32::INFINITY),
+            (usual.intersection(SMALL), 1.0, f32::INFINITY),
+            (usual.minus(SMALL), large, heaviest),
+            (rare, RARE * damping, f32::INFINITY),
+        ];
+        let weigh = |kind: Kind, heaviest: f32| table.weights[kind as usize].min(heaviest);
+        let totals =
+            bands.map(|(kinds, factor, heaviest)| factor * kinds.iter().map(|kind| weigh(kind, heaviest)).sum::<f32>());
+        let (kinds, _, heaviest) = draw(&mut self.rng, bands.into_iter().zip(totals))?;
+        draw(&mut self.rng, kinds.iter().map(|kind| (kind, weigh(kind, heaviest))))
     }
 
     fn damping(&self) -> f32 {

@@ -87,8 +87,10 @@ impl Builder<'_> {
             BinaryExpression => self.binary(want),
             LogicalExpression | ConditionalExpression | SequenceExpression => self.passing(kind, want),
             AssignmentExpression => self.assignment(want),
-            MemberExpression | OptionalMemberExpression => self.member(kind, want),
-            CallExpression | OptionalCallExpression => self.call(kind, Usage::Call, want),
+            OptionalMemberExpression => self.chain_link(kind).or_else(|| self.member(kind, want)),
+            OptionalCallExpression => self.chain_link(kind).or_else(|| self.call(kind, Usage::Call, want)),
+            MemberExpression => self.member(kind, want),
+            CallExpression => self.call(kind, Usage::Call, want),
             NewExpression => self.call(kind, Usage::Construct, want),
             TaggedTemplateExpression => self.tagged_template(),
             YieldExpression | AwaitExpression => self.suspension(kind),
@@ -128,6 +130,8 @@ impl Builder<'_> {
                 Fit::only(PRODUCING.with(&[ArrayExpression, FunctionExpression, RegExpLiteral, ClassExpression]))
                     .favour(&[ObjectExpression])
             }
+            // No built-in makes one from nothing, so only a variable or an idiom can give it.
+            Want::Type(of) if !self.catalog.can_make(of) => Fit::only(KindSet::of(&[Identifier])),
             Want::Type(_) => producing.favour(&[NewExpression]),
             Want::Numeric => Fit::only(OPERATORS.with(&[BooleanLiteral, NullLiteral]))
                 .favour(&[NumericLiteral])

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Builder;
 use crate::idiom::{Hole, IdiomFile};
 use crate::knowledge::{Type, Want};
-use crate::names::{Purpose, is_counter};
+use crate::names::{Purpose, is_counter, name};
 use crate::observe::Observations;
 
 /// One copying in progress.
@@ -41,7 +41,7 @@ impl<'s> Graft<'s> {
 
     pub fn hole(&self, node: NodeId) -> Option<Hole> {
         match self.origin {
-            Origin::Idiom(file) => file.holes.get(&node).copied(),
+            Origin::Idiom(file) => file.holes[node.index()],
             Origin::Sample(_) => None,
         }
     }
@@ -59,11 +59,6 @@ impl Builder<'_> {
             self.used.truncate(used);
         }
         grafted
-    }
-
-    pub fn graft_expression(&mut self, graft: &mut Graft, expression: NodeId) -> Option<NodeId> {
-        self.rename_declared(graft, expression);
-        self.graft(graft, expression, Role::Value)
     }
 
     /// Copies a statement, which a hole may turn into several or none.
@@ -152,32 +147,38 @@ impl Builder<'_> {
         Some(copy)
     }
 
+    /// Gives new names to what a part of a sample declares. An idiom's names are renamed as they come.
     fn rename_declared(&mut self, graft: &mut Graft, root: NodeId) {
+        let Origin::Sample(observations) = graft.origin else { return };
         graft.source.variables(root, Role::Value, &mut |id, role| {
             let name = graft.source.name(id);
-            if role != Role::Binding || graft.renames.contains_key(&name) {
-                return;
-            }
-            let fresh = self.fresh_name(if is_counter(name) { Purpose::Counter } else { Purpose::Variable });
-            graft.renames.insert(name, fresh);
-            if let Origin::Sample(observations) = graft.origin
-                && let Some(of) = observations.type_of(name, &self.catalog.types)
-            {
-                self.scope.assume(fresh, of);
+            if role == Role::Binding && graft.renamed(name).is_none() {
+                let fresh = self.rename(graft, name);
+                observations.type_of(name, &self.catalog.types).into_iter().for_each(|of| self.scope.assume(fresh, of));
             }
         });
+    }
+
+    fn rename(&mut self, graft: &mut Graft, name: Name) -> Name {
+        let fresh = self.fresh_name(if is_counter(name) { Purpose::Counter } else { Purpose::Variable });
+        graft.renames.insert(name, fresh);
+        fresh
     }
 
     fn rebind(&mut self, graft: &mut Graft, name: Name, role: Role) -> Option<NodeId> {
         if let Some(renamed) = graft.renamed(name) {
             return self.identifier(renamed);
         }
-        if self.catalog.has_global(name) || name == "arguments" {
-            return self.identifier(name);
-        }
-        let Origin::Sample(observations) = graft.origin else {
-            // An idiom may read a name that nothing declares, where it says so.
-            return name.starts_with("undeclared").then(|| self.identifier(name))?;
+        let is_given = self.catalog.has_global(name) || name == name!("arguments");
+        let observations = match graft.origin {
+            // Such a name is meant to be looked up on an object, or not to be found.
+            Origin::Idiom(_) if name.starts_with("undeclared") => return self.identifier(name),
+            Origin::Idiom(file) if file.declared.contains(&name) && (!is_given || role == Role::Binding) => {
+                let fresh = self.rename(graft, name);
+                return self.identifier(fresh);
+            }
+            Origin::Sample(observations) if !is_given => observations,
+            _ => return is_given.then(|| self.identifier(name))?,
         };
         let of = observations.type_of(name, &self.catalog.types);
         let variable = self.pick_variable(|_, variable| {

@@ -5,8 +5,8 @@ use espalier_ast::{Field, Kind, KindSet, NodeId, Role, Tree, print_node};
 
 use super::{Builder, Graft};
 use crate::description::Usage;
-use crate::idiom::{Body, Hole, Idiom, StandsFor};
-use crate::knowledge::{Callee, Form, Want};
+use crate::idiom::{Body, Hole, Idiom};
+use crate::knowledge::{Callee, Form, Pool, Want};
 use crate::model::Feature;
 use crate::weights::draw;
 
@@ -15,7 +15,7 @@ const ROOM: usize = 60;
 
 impl<'a> Builder<'a> {
     pub fn idiom_statements(&mut self, list: &mut Vec<NodeId>) -> Option<&'a Idiom> {
-        let idiom = self.draw_idiom(|body| matches!(body, Body::Statements(_)))?;
+        let idiom = self.draw_idiom(&self.model.idioms.statements)?;
         let built = self.statement_idiom(idiom, list);
         built.or_else(|| self.used.pop().and(None)).and(Some(idiom))
     }
@@ -40,10 +40,7 @@ impl<'a> Builder<'a> {
 
     pub fn idiom_value(&mut self, want: Want, should_break: bool) -> Option<NodeId> {
         self.fuel = self.fuel.checked_sub(1)?;
-        let types = &self.catalog.types;
-        let idiom = self.draw_idiom(|body| {
-            matches!(*body, Body::Value { stands_for, breaks, .. } if breaks == should_break && stands_for.serves(want, breaks, types))
-        })?;
+        let idiom = self.draw_idiom(self.model.idioms.values(want, should_break))?;
         self.value_idiom(idiom, want)
     }
 
@@ -52,12 +49,8 @@ impl<'a> Builder<'a> {
         if self.path.len() > self.roomy_until.1 {
             return None;
         }
-        let wanted = match (want, stands_for) {
-            (Want::Iterable(element), StandsFor::Object) => Want::List(element),
-            _ if want.takes_anything() => stands_for.usual_want(),
-            _ => want,
-        };
-        self.graft_expression(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], wanted), expression)
+        let wanted = stands_for.wanted(want);
+        self.graft(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], wanted), expression, Role::Value)
     }
 
     pub fn fill_hole(&mut self, graft: &mut Graft, hole: Hole, role: Role) -> Option<NodeId> {
@@ -181,12 +174,8 @@ impl<'a> Builder<'a> {
         self.arguments(call, Callee::Fixed(parameters), Some((0, name)))
     }
 
-    fn draw_idiom(&mut self, fits: impl Fn(&Body) -> bool) -> Option<&'a Idiom> {
+    fn draw_idiom(&mut self, pool: &Pool) -> Option<&'a Idiom> {
         let model = self.model;
-        let mut pool = crate::knowledge::Pool::default();
-        for (index, idiom) in model.idioms.all.iter().enumerate().filter(|(_, idiom)| fits(&idiom.body)) {
-            pool.add(index as u32, idiom.weight);
-        }
         self.draw_feature(|this| {
             let index = pool.draw(&mut this.rng)? as usize;
             Some((&model.idioms.all[index], model.feature(Feature::Idiom(index))))

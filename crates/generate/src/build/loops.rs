@@ -26,6 +26,9 @@ impl Builder<'_> {
                 let bound = (kind == BinaryExpression).then(|| this.bound(counter, !is_stepped, true)).flatten();
                 let bound = bound.and_then(|bound| this.admit(bound));
                 let test = bound.or_else(|| this.expression_of(kind, Want::Any))?;
+                if kind == BooleanLiteral && this.table_of(test).allows_flag(Flag::Value, false) {
+                    this.tree.set_flag(test, Flag::Value, false);
+                }
                 counts = bound.is_some();
                 ends = counts || kind == NullLiteral || kind == BooleanLiteral && !this.tree.flag(test, Flag::Value);
                 Some(test)

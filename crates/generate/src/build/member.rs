@@ -6,8 +6,9 @@ use espalier_ast::{Field, Flag, KindSet, Name, NodeId, Tree};
 use super::Builder;
 use super::choose::Fit;
 use crate::description::Usage;
-use crate::knowledge::{Form, Key, Origin, Private, Type, Value, Want, key_of, member_value, members};
+use crate::knowledge::{Callee, Form, Key, Origin, Private, Type, Value, Want, key_of, member_value, members};
 use crate::names::name;
+use crate::text::TextKind;
 
 /// So few that different objects often share them.
 fn plain_keys() -> [Name; 6] {
@@ -63,6 +64,32 @@ impl Builder<'_> {
         Some((node, self.scope.infer(&self.tree, object)))
     }
 
+    /// As often as its `optional` flag says, a link without a `?.` that continues a chain.
+    pub fn chain_link(&mut self, kind: Kind) -> Option<NodeId> {
+        let node = self.tree.add(kind);
+        if self.draw_flag(node, Flag::Optional, true) {
+            return None;
+        }
+        // The chain starts at a value that is not there, so that what follows cannot throw.
+        let start = |this: &mut Self| {
+            let (start, _) = this.member_of(OptionalMemberExpression, Some(name!("undefined")), Want::Any)?;
+            this.put_free_key(start, false)
+        };
+        let field = if kind == OptionalMemberExpression { Field::Object } else { Field::Callee };
+        self.put(node, field, |this| {
+            if this.rng.bool() {
+                this.chain_link(OptionalMemberExpression).or_else(|| start(this))
+            } else {
+                start(this)
+            }
+        })?;
+        if kind == OptionalMemberExpression {
+            self.put_free_key(node, false)
+        } else {
+            self.arguments(node, Callee::Unknown, None)
+        }
+    }
+
     /// A chain must start with a `?.`, and its later links may be plain.
     pub fn mark_optional(&mut self, link: NodeId, base: NodeId) {
         if matches!(self.tree.kind(link), OptionalMemberExpression | OptionalCallExpression) {
@@ -75,7 +102,7 @@ impl Builder<'_> {
     /// Now and then, `this.#name` or `super.name`, where a class allows them.
     pub fn own_member(&mut self, kind: Kind, fits: impl Fn(&Tree, Private) -> bool) -> Option<NodeId> {
         let has_super = self.scope.frame.context.super_property;
-        if !has_super && self.scope.privates.is_empty() || self.rng.bool() {
+        if !has_super && self.scope.privates.is_empty() || self.rng.bool() && !self.raised().contains(Super) {
             return None;
         }
         let node = self.tree.add(kind);
@@ -128,7 +155,21 @@ impl Builder<'_> {
     /// Gives a member, or a member expression, any key. One that is `written` must not break its object.
     pub fn put_free_key(&mut self, node: NodeId, written: bool) -> Option<NodeId> {
         let field = self.key_field(node);
-        let computed = self.draw_flag(node, Flag::Computed, true);
+        let mut computed = self.draw_flag(node, Flag::Computed, true);
+        if self.table_of(node).field(field).exact {
+            // The user's table picks the kind, and most kinds can only be computed.
+            let prefers_plain = !computed;
+            self.put(node, field, |this| {
+                this.choose(Fit::ANY, |this, kind| {
+                    let plain =
+                        (prefers_plain || kind == PrivateName).then(|| this.plain_key_of(kind, written)).flatten();
+                    computed = plain.is_none();
+                    plain.or_else(|| this.expression_of(kind, Want::Any))
+                })
+            })?;
+            self.tree.set_flag(node, Flag::Computed, computed);
+            return Some(node);
+        }
         for computed in [computed, !computed] {
             self.tree.set_flag(node, Flag::Computed, computed);
             let key = self
@@ -223,7 +264,7 @@ impl Builder<'_> {
     }
 
     fn computed_key(&mut self, written: bool) -> Option<NodeId> {
-        if written && !self.table().exact && self.rng.bool() {
+        if written && self.rng.bool() {
             let key = self.free_key(written);
             return self.key_expression(key);
         }
@@ -231,20 +272,22 @@ impl Builder<'_> {
     }
 
     fn plain_key(&mut self, written: bool) -> Option<NodeId> {
-        let is_access = self.slot().1 == Field::Property;
         let fit = Fit::only(KindSet::of(&[Identifier, NumericLiteral])).rarely(&[StringLiteral, BigIntLiteral]);
-        self.choose(fit, |this, kind| match kind {
+        self.choose(fit, |this, kind| this.plain_key_of(kind, written))
+    }
+
+    fn plain_key_of(&mut self, kind: Kind, written: bool) -> Option<NodeId> {
+        match kind {
             Identifier => {
-                let (Key::Name(name) | Key::Symbol(name)) = this.free_key(written);
-                is_identifier_name(&name).then(|| this.identifier(name))?
+                let (Key::Name(name) | Key::Symbol(name)) = self.free_key(written);
+                is_identifier_name(&name).then(|| self.identifier(name))?
             }
-            PrivateName => this.private_name(|_, _| true),
-            NumericLiteral | StringLiteral | BigIntLiteral if !is_access => this.literal(
-                kind,
-                if kind == NumericLiteral { Want::Key } else { Want::Text(crate::text::TextKind::Word) },
-            ),
+            PrivateName => self.private_name(|_, _| true),
+            _ if self.slot().1 == Field::Property => None,
+            NumericLiteral | BigIntLiteral => self.literal(kind, Want::Key),
+            StringLiteral => self.literal(kind, Want::Text(TextKind::Word)),
             _ => None,
-        })
+        }
     }
 }
 

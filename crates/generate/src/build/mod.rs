@@ -8,6 +8,7 @@ mod choose;
 mod class;
 mod expression;
 mod function;
+mod gate;
 mod graft;
 mod holes;
 mod literal;
@@ -20,7 +21,7 @@ mod pattern;
 mod source;
 mod statement;
 
-use espalier_ast::{Field, Flag, Kind, Name, NodeId, Place, Tree};
+use espalier_ast::{Field, Flag, Kind, KindSet, Name, NodeId, Place, Tree};
 use fastrand::Rng;
 
 pub use graft::Graft;
@@ -50,6 +51,7 @@ pub struct Builder<'a> {
     tables: TablesId,
     /// From the root to the place that is being filled.
     path: Vec<Place>,
+    slot: (Kind, Field),
     namer: Namer,
     /// Declarations that must come before the statement that is being built.
     hoisted: Vec<NodeId>,
@@ -78,6 +80,7 @@ impl<'a> Builder<'a> {
             learning,
             tables: TablesId::default(),
             path: Vec::with_capacity(32),
+            slot: (Kind::Program, Field::Body),
             namer,
             hoisted: Vec::new(),
             fuel: FUEL,
@@ -94,15 +97,16 @@ impl<'a> Builder<'a> {
 
     /// Builds inside a place.
     pub fn at<T>(&mut self, place: Place, build: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.tables;
+        let (outer, outer_slot) = (self.tables, self.slot);
         let own = self.tables_of(place.parent);
+        self.slot = (self.tree.kind(place.parent), place.field);
         self.path.push(place);
         self.tables = self.steering.narrow(own, &self.tree, &self.path, None);
         let mark = self.scope.enter(&self.tree, place.parent, place.field);
         let built = build(self);
         self.scope.leave(mark);
         self.path.pop();
-        self.tables = outer;
+        (self.tables, self.slot) = (outer, outer_slot);
         built
     }
 
@@ -126,10 +130,11 @@ impl<'a> Builder<'a> {
 
     /// The kind and field that the place belongs to.
     pub fn slot(&self) -> (Kind, Field) {
-        (self.tree.kind(self.place().parent), self.place().field)
+        self.slot
     }
 
     /// The table of the place that is being filled.
+    #[inline]
     pub fn table(&self) -> &FieldTable {
         let (kind, field) = self.slot();
         self.steering.tables(self.tables).node(kind).field(field)
@@ -143,23 +148,6 @@ impl<'a> Builder<'a> {
 
     fn tables_of(&mut self, node: NodeId) -> TablesId {
         self.steering.narrow(self.tables, &self.tree, &self.path, Some(node))
-    }
-
-    /// The one gate: no node enters a tree unless the configuration allows it in this place.
-    pub fn admit(&mut self, node: NodeId) -> Option<NodeId> {
-        let tables = self.tables_of(node);
-        let (tables, kind, (parent, field)) = (self.steering.tables(tables), self.tree.kind(node), self.slot());
-        // A node may come to the gate twice, and must meet the same luck.
-        let luck = Rng::with_seed(self.salt ^ node.index() as u64).f32();
-        let (place, own) = (tables.node(parent).field(field), tables.node(kind));
-        let is_allowed = place.allowed.contains(kind) && own.admits(&self.tree, node);
-        (is_allowed && !place.vetoes(Some(kind), luck) && !own.vetoes(&self.tree, node, luck)).then_some(node)
-    }
-
-    /// Whether an existing node's own properties are allowed, whatever is said of its kind.
-    pub fn allows_properties(&mut self, node: NodeId) -> bool {
-        let tables = self.tables_of(node);
-        self.steering.tables(tables).node(self.tree.kind(node)).admits(&self.tree, node)
     }
 
     /// Fills a field for one node.
@@ -265,20 +253,16 @@ impl<'a> Builder<'a> {
 
     /// A variable in scope that passes the test. Newer ones are likelier.
     pub fn pick_variable(&mut self, fits: impl Fn(&Self, &Variable) -> bool) -> Option<Variable> {
-        let count = self.scope.variables().count();
-        let skipped = (self.rng.f32().powi(2) * count as f32) as usize;
-        let newest_first = self.scope.variables().rev();
-        newest_first
-            .clone()
-            .skip(skipped)
-            .chain(newest_first.take(skipped))
-            .find(|variable| fits(self, variable))
-            .copied()
+        let variables = self.scope.variables();
+        let skipped = (self.rng.f32().powi(2) * variables.len() as f32) as usize;
+        let (older, newer) = variables.split_at(variables.len() - skipped);
+        let fits = |variable: &&Variable| fits(self, variable);
+        older.iter().rfind(fits).or_else(|| newer.iter().rfind(fits)).copied()
     }
 
     /// Draws until what has been learnt lets a feature pass, and notes its use.
     pub fn draw_feature<T: Copy>(&mut self, mut propose: impl FnMut(&mut Self) -> Option<(T, usize)>) -> Option<T> {
-        const PROPOSALS: usize = 12;
+        const PROPOSALS: usize = 8;
         for attempt in 1..=PROPOSALS {
             let (item, feature) = propose(self)?;
             let used = Use { feature, guarded: self.scope.frame.guarded };
@@ -294,6 +278,11 @@ impl<'a> Builder<'a> {
     fn dares(&mut self) -> bool {
         let program = &self.model.config.program;
         self.chance(if self.scope.frame.guarded { program.caught_risk } else { program.risk })
+    }
+
+    /// The kinds whose weight is above the default here.
+    fn raised(&self) -> KindSet {
+        self.steering.tables(self.tables).raised
     }
 
     fn is_crowded(&self) -> bool {

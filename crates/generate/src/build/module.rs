@@ -29,15 +29,22 @@ impl Builder<'_> {
                 };
                 (!has_default).then(|| self.put(node, Field::Declaration, declaration))?.and(Some(node))
             }
-            _ if self.put_optional(node, Field::Declaration, |this| this.statement(Want::Fresh, false)).is_some() => {
+            _ if !self.wants_specifiers()
+                && self.put_optional(node, Field::Declaration, |this| this.statement(Want::Fresh, false)).is_some() =>
+            {
                 Some(node)
             }
             _ => {
-                let is_forwarded = !self.within(node, Field::Source, Self::draw_absence);
+                let is_forwarded = self.raised().contains(ExportNamespaceSpecifier)
+                    || !self.within(node, Field::Source, Self::draw_absence);
                 self.put_list(node, Field::Specifiers, None, |this, _| this.specifier(is_forwarded));
                 if is_forwarded { self.put_source(node) } else { Some(node) }
             }
         }
+    }
+
+    fn wants_specifiers(&self) -> bool {
+        self.raised().contains(ExportSpecifier) || self.raised().contains(ExportNamespaceSpecifier)
     }
 
     fn put_source(&mut self, node: NodeId) -> Option<NodeId> {

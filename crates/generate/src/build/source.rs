@@ -1,6 +1,6 @@
 //! Source text for `eval` and its kin. This is the only way in which invalid syntax reaches an engine.
 
-use espalier_ast::string::{escape, unescape};
+use espalier_ast::string::escape;
 use espalier_ast::{Field, Flag, Kind, NodeId, Place, print_node};
 
 use super::Builder;
@@ -54,18 +54,17 @@ impl Builder<'_> {
             let kind = *this.rng.choice(Kind::ALL).expect("there are kinds");
             this.push_statement(list, |this| this.statement_around(kind).or_else(|| this.statement(Want::Fresh, true)));
         })?;
-        if way == 1 {
+        // Source that only its context makes valid cannot be checked at the gate.
+        let may_change = !self.steering.tables(self.tables).forbids || !self.scope.frame.context.new_target;
+        if way == 1 && may_change {
             (0..self.rng.usize(1..4)).for_each(|_| self.break_a_rule(program).unwrap_or_default());
         }
         let prologue = if self.chance(0.25) { "'use strict';" } else { "" };
         let mut source = escape(&format!("{prologue}{}", print_node(&self.tree, program)));
-        if way > 1 {
+        if way > 1 && may_change {
             source = text::damage(&mut self.rng, &source);
         }
-        // Whatever still parses could hold a node that the user has forbidden.
-        let parses =
-            || espalier_ast::parse(&String::from_utf16_lossy(&unescape(&source).collect::<Vec<_>>()), None).is_ok();
-        (!self.steering.is_steered() || !parses()).then(|| self.string(&source))
+        Some(self.string(&source))
     }
 
     /// A `Program` node outside the tree's own, whose statements see what the place's `eval` would.

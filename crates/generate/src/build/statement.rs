@@ -36,9 +36,9 @@ impl Builder<'_> {
         if is_free && self.chance(share) && self.idiom_statements(list).is_some() {
             return;
         }
-        let known = self.scope.variables().count();
+        let known = self.scope.variables().len();
         self.push_statement(list, |this| this.statement(Want::Fresh, is_last));
-        let Some(newest) = self.scope.variables().nth(known).copied().filter(|_| is_free) else { return };
+        let Some(newest) = self.scope.variables().get(known).copied().filter(|_| is_free) else { return };
         // A function that is never called reaches only the parser.
         let mut odds = match newest.value.of {
             Type::FUNCTION => 0.95,
@@ -47,9 +47,9 @@ impl Builder<'_> {
         };
         let mut used = newest;
         while self.chance(odds) {
-            let known = self.scope.variables().count();
+            let known = self.scope.variables().len();
             self.push_statement(list, |this| this.statement(Want::Using(used.name), false));
-            let result = self.scope.variables().nth(known).copied().filter(|result| result.value.of.is_object());
+            let result = self.scope.variables().get(known).copied().filter(|result| result.value.of.is_object());
             odds = if used.value.of == Type::FUNCTION && result.is_some() { 0.8 } else { 0.35 };
             used = result.unwrap_or(used);
         }

@@ -30,6 +30,12 @@ pub struct NodeSettings {
 }
 
 impl NodeSettings {
+    /// Whether these settings can rule a node out.
+    pub(crate) fn forbids(&self) -> bool {
+        let has_table = !self.fields.is_empty() || self.choice.is_some() || self.pool.is_some();
+        has_table || self.weight == Some(0.0) || self.flags.values().any(|odds| *odds == 0.0 || *odds == 1.0)
+    }
+
     /// Takes each setting that `other` has.
     fn override_with(&mut self, other: &Self) {
         self.weight = other.weight.or(self.weight);

@@ -2,20 +2,23 @@
 //!
 //! A file's top-level labelled statements are its idioms. A file without any is one idiom.
 
+mod demand;
 mod hole;
 
 use std::collections::BTreeMap;
 
 use espalier_ast::spelling::unknown;
-use espalier_ast::{Field, Kind, NodeId, Tree};
-use rustc_hash::FxHashMap;
+use espalier_ast::{Field, Kind, Name, NodeId, Role, Tree};
+use rustc_hash::FxHashSet;
 use wildmatch::WildMatch;
 
+use demand::Demand;
+pub use demand::StandsFor;
 pub use hole::Hole;
 
 use crate::ConfigError;
 use crate::config::Factors;
-use crate::knowledge::{Type, Types, Want};
+use crate::knowledge::{Pool, Types, Want};
 
 macro_rules! embed {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../idioms/", $name, ".js")))),+] };
@@ -42,7 +45,10 @@ const BUILT_IN: &[(&str, &str)] = &embed![
 #[derive(Debug)]
 pub struct IdiomFile {
     pub tree: Tree,
-    pub holes: FxHashMap<NodeId, Hole>,
+    /// By the index of the node that each replaces.
+    pub holes: Vec<Option<Hole>>,
+    /// Every name that the file declares.
+    pub declared: FxHashSet<Name>,
 }
 
 #[derive(Debug)]
@@ -64,59 +70,13 @@ pub enum Body {
     },
 }
 
-/// The wants that a value idiom serves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum StandsFor {
-    /// Anything that is converted to a primitive.
-    Convertible,
-    /// Anything whose properties are read, or which is called.
-    Object,
-    Iterable,
-    Function,
-    Constructor,
-    Type(Type),
-}
-
-impl StandsFor {
-    pub fn serves(self, want: Want, breaks: bool, types: &Types) -> bool {
-        use Want::*;
-        match (self, want) {
-            (_, Any) if breaks => true,
-            (Self::Convertible, _) => {
-                matches!(want, Numeric | Integer(..) | Textual | Key)
-                    || breaks && matches!(want, Text(_) | Word(_) | Want::BIGINT | Want::NUMBER | Want::STRING)
-            }
-            (Self::Object, Type(of)) => of == crate::knowledge::Type::OBJECT || breaks && of.is_object(),
-            (Self::Object, _) => {
-                matches!(want, Record(_) | Dictionary(_) | List(_) | Tuple(_) | Callback(_) | Constructor | Fresh)
-                    || breaks && matches!(want, Iterable(_))
-            }
-            (Self::Iterable, _) => matches!(want, Iterable(_) | Fresh),
-            (Self::Function, _) => matches!(want, Callback(_) | Fresh),
-            (Self::Constructor, _) => matches!(want, Constructor | Fresh),
-            (Self::Type(gives), Type(of)) => types.is(gives, of),
-            (Self::Type(gives), Textual) => gives == crate::knowledge::Type::STRING,
-            (Self::Type(_), _) => want == Fresh,
-        }
-    }
-
-    /// What `$wanted` is where the place asks for nothing in particular.
-    pub fn usual_want(self) -> Want {
-        match self {
-            Self::Convertible => Want::Numeric,
-            Self::Object => Want::OBJECT,
-            Self::Iterable => Want::ITERABLE,
-            Self::Function => Want::FUNCTION,
-            Self::Constructor => Want::Constructor,
-            Self::Type(of) => Want::of(of),
-        }
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Idioms {
     pub files: Vec<IdiomFile>,
     pub all: Vec<Idiom>,
+    pub statements: Pool,
+    /// By a demand's index: the values that meet it, and those that break it.
+    values: Vec<[Pool; 2]>,
     /// Also of those that this engine cannot have.
     names: Vec<String>,
 }
@@ -137,7 +97,27 @@ impl Idioms {
             return Err(ConfigError::new("idioms", unknown("idiom", pattern, idioms.names.iter().map(String::as_str))));
         }
         idioms.all.iter_mut().for_each(|idiom| idiom.weight *= factors.of(&idiom.name));
+        idioms.statements = idioms.pool(|body| matches!(body, Body::Statements(_)));
+        let pool = |demand, should_break| {
+            idioms.pool(|body| matches!(*body, Body::Value { stands_for, breaks, .. } if breaks == should_break && stands_for.serves(demand, breaks, types)))
+        };
+        idioms.values = Demand::all(types).map(|demand| [pool(demand, false), pool(demand, true)]).collect();
         Ok(idioms)
+    }
+
+    /// The idioms that can stand in for a wanted value, or else break its user.
+    pub fn values(&self, want: Want, breaks: bool) -> &Pool {
+        &self.values[Demand::of(want).index()][usize::from(breaks)]
+    }
+
+    fn pool(&self, fits: impl Fn(&Body) -> bool) -> Pool {
+        let mut pool = Pool::default();
+        self.all
+            .iter()
+            .zip(0..)
+            .filter(|(idiom, _)| fits(&idiom.body))
+            .for_each(|(idiom, index)| pool.add(index, idiom.weight));
+        pool
     }
 
     fn add_file(&mut self, file_name: &str, source: &str, types: &Types) -> Result<(), String> {
@@ -174,7 +154,12 @@ impl Idioms {
             };
             self.all.push(Idiom { name, file: self.files.len(), weight, body });
         }
-        self.files.push(IdiomFile { tree, holes });
+        let mut file = IdiomFile { holes: vec![None; tree.capacity()], declared: FxHashSet::default(), tree };
+        holes.into_iter().for_each(|(node, hole)| file.holes[node.index()] = Some(hole));
+        file.tree.variables(Tree::ROOT, Role::Value, &mut |id, role| {
+            file.declared.extend((role == Role::Binding).then(|| file.tree.name(id)))
+        });
+        self.files.push(file);
         Ok(())
     }
 }

@@ -129,6 +129,7 @@ pub struct Catalog {
     property_ids: FxHashMap<(Owner, Key), PropertyId>,
     globals: FxHashSet<Name>,
     method_names: FxHashSet<Name>,
+    makeable: Vec<bool>,
     producers: Vec<[Pool; Form::COUNT]>,
     methods: Vec<[Pool; Form::COUNT]>,
 }
@@ -152,6 +153,7 @@ impl Catalog {
                 .map(|name| Name::from(name))
                 .collect(),
             method_names: FxHashSet::default(),
+            makeable: vec![false; pools.len()],
             producers: pools.clone(),
             methods: pools,
             types,
@@ -206,6 +208,11 @@ impl Catalog {
         self.method_names.contains(&name)
     }
 
+    /// Whether some built-in gives this type without needing a value of it first.
+    pub fn can_make(&self, of: Type) -> bool {
+        self.makeable[of.index()]
+    }
+
     /// The built-ins that give this type. All of them give `any`.
     pub fn producers(&self, of: Type, form: Form) -> &Pool {
         &self.producers[of.index()][form.index()]
@@ -254,6 +261,7 @@ impl Catalog {
         for ancestor in self.types.lineage(gives).filter(|ancestor| *ancestor != Type::ANY) {
             let is_derived =
                 matches!(owner, Owner::Instance(receiver) if receiver.is_object() && self.types.is(receiver, ancestor));
+            self.makeable[ancestor.index()] |= !is_derived;
             self.producers[ancestor.index()][form].add(id, weight * if is_derived { DERIVED } else { 1.0 });
         }
         let Owner::Instance(receiver) = owner else { return };

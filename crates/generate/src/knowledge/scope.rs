@@ -44,7 +44,6 @@ pub struct Frame {
     pub nesting: usize,
     /// Expressions between this place and its statement.
     pub depth: usize,
-    /// Only global variables are visible among the first so many.
     hidden_variables: usize,
     hidden_labels: usize,
     /// How many of the last labels stand directly before this place.
@@ -76,13 +75,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Oldest first.
-    pub fn variables(&self) -> impl DoubleEndedIterator<Item = &Variable> + Clone {
-        let (outer, inner) = self.variables.split_at(self.frame.hidden_variables);
-        outer.iter().filter(|variable| variable.global).chain(inner)
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables[self.frame.hidden_variables..]
     }
 
     pub fn variable(&self, name: Name) -> Option<Variable> {
-        self.variables().rev().find(|variable| variable.name == name).copied()
+        self.variables().iter().rev().find(|variable| variable.name == name).copied()
     }
 
     pub fn labels(&self) -> &[Label] {
@@ -188,7 +186,10 @@ impl<'a> Scope<'a> {
             self.frame.context.new_target = outer.context.new_target;
             self.frame.context.super_property = outer.context.super_property;
         } else {
-            (self.frame.hidden_variables, self.frame.this) = (self.variables.len(), Value::ANY);
+            let visible = self.frame.hidden_variables..self.variables.len();
+            (self.frame.hidden_variables, self.frame.this) = (visible.end, Value::ANY);
+            let globals = self.variables[visible.clone()].iter().take_while(|variable| variable.global).count();
+            self.variables.extend_from_within(visible.start..visible.start + globals);
             self.frame.has_arguments = false;
         }
     }

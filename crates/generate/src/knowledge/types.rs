@@ -72,11 +72,13 @@ pub struct TypeInfo {
 pub struct Types {
     infos: Vec<TypeInfo>,
     by_name: FxHashMap<Name, Type>,
+    /// A square table for [`Types::is`].
+    ancestry: Vec<bool>,
 }
 
 impl Types {
     pub fn new(classes: &[Class]) -> Self {
-        let mut types = Self { infos: Vec::new(), by_name: FxHashMap::default() };
+        let mut types = Self { infos: Vec::new(), by_name: FxHashMap::default(), ancestry: Vec::new() };
         for name in NAMED.into_iter().chain(classes.iter().map(|class| &*class.name)).map(Name::from) {
             let id = Type(types.infos.len() as u16);
             if *types.by_name.entry(name).or_insert(id) == id {
@@ -99,6 +101,11 @@ impl Types {
             let id = types.named(&class.name);
             types.infos[id.index()] = info;
         }
+        types.ancestry = types
+            .all()
+            .flat_map(|of| types.all().map(move |other| (of, other)))
+            .map(|(of, other)| other == Type::ANY || types.lineage(of).any(|ancestor| ancestor == other))
+            .collect();
         types
     }
 
@@ -125,6 +132,6 @@ impl Types {
     }
 
     pub fn is(&self, actual: Type, wanted: Type) -> bool {
-        wanted == Type::ANY || self.lineage(actual).any(|ancestor| ancestor == wanted)
+        self.ancestry[actual.index() * self.infos.len() + wanted.index()]
     }
 }

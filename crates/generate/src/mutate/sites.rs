@@ -19,6 +19,7 @@ const UNREACHED: f32 = 0.05;
 const LOOP_HEAD: f32 = 0.03;
 /// A change to what is called leaves arguments that do not suit it.
 const CALLEE: f32 = 0.1;
+const GUESSES: usize = 100;
 
 /// A node, or a gap in which one can be added.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +85,7 @@ impl Site<'_> {
 pub struct Sites<'p> {
     sites: Vec<Site<'p>>,
     plan: BoundPlan<'p>,
+    is_steered: bool,
     /// How much more or less each mutator has to work on than without a plan or a table of `mutations`.
     scope: [f32; Mutator::COUNT],
 }
@@ -112,7 +114,7 @@ impl<'p> Sites<'p> {
         let is_steered = steering.is_steered() || !program.plan.rules.is_empty();
         let (sites, plan) =
             (Vec::with_capacity(program.tree.capacity() * 3 / 2), BoundPlan::new(&program.plan, &program.tree));
-        let found = Self { sites, plan, scope: [1.0; Mutator::COUNT] };
+        let found = Self { sites, plan, is_steered, scope: [1.0; Mutator::COUNT] };
         let mut survey = Survey { program, steering: is_steered.then_some(steering), path: Vec::new(), found };
         let start = Inherited {
             role: Role::Value,
@@ -141,7 +143,10 @@ impl<'p> Sites<'p> {
     }
 
     pub fn draw(&self, rng: &mut Rng, mutator: Mutator) -> Option<Site<'p>> {
-        draw(rng, self.sites.iter().map(|site| (site, site.steered_affinity(mutator)))).copied()
+        // Unsteered, no affinity is above 1, and a few guesses cost far less than weighing every site.
+        let guess = |_| rng.choice(&self.sites).filter(|site| rng.f32() < site.steered_affinity(mutator));
+        let guessed = (0..if self.is_steered { 0 } else { GUESSES }).find_map(guess);
+        guessed.or_else(|| draw(rng, self.sites.iter().map(|site| (site, site.steered_affinity(mutator))))).copied()
     }
 
     /// Enters a site, with all that is declared before it in scope. None where an earlier mutation removed it.
@@ -242,7 +247,7 @@ impl<'p> Survey<'p, '_> {
         }
         if spec.is_list() || entries == [None] {
             let (class, factor) = match field {
-                _ if holds_statements => (Class::StatementGap, if parent == Tree::ROOT { 3.0 } else { 1.0 }),
+                _ if holds_statements => (Class::StatementGap, 1.0),
                 Field::Directives | Field::Interpreter | Field::Id => (Class::Gap, 0.1),
                 _ => (Class::Gap, 1.0),
             };

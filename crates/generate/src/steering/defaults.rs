@@ -6,9 +6,6 @@ use espalier_ast::{Field, Flag};
 
 use crate::config::Count;
 
-/// The [`weight`] of a kind that is neither common nor rare.
-pub const AVERAGE: f32 = 2.0;
-
 /// How common a kind is, among those that fit a place.
 pub fn weight(kind: Kind) -> f32 {
     match kind {
@@ -80,7 +77,7 @@ pub fn absence(parent: Kind, field: Field) -> f32 {
 /// A list's length.
 pub fn count(parent: Kind, field: Field) -> Count {
     let (min, max) = match (parent, field) {
-        (Program, Field::Body) => (10, 30),
+        (Program, Field::Body) => (5, 18),
         (_, Field::Directives | Field::Attributes) => (1, 1),
         (VariableDeclaration, _) => (1, 2),
         (BlockStatement | StaticBlock, _) => (1, 3),

@@ -68,7 +68,9 @@ fn is_required(tables: &Tables, kind: Kind, spec: &FieldSpec) -> bool {
     match spec.arity {
         Arity::One => true,
         Arity::Optional => table.absence == 0.0,
-        Arity::List { min } => min > 0 || table.count.min > 0 && (table.exact_count || kind == Kind::Program),
+        Arity::List { min } => {
+            min > 0 || table.count.min > 0 && (table.exact_count || kind == Kind::Program && spec.field == Field::Body)
+        }
         Arity::Sparse => table.absence == 0.0 && table.exact_count && table.count.min > 0,
     }
 }

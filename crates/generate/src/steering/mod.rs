@@ -27,6 +27,7 @@ pub struct TablesId(usize);
 /// The campaign's tables, and those that its rules and plans make of them.
 pub struct Steering {
     model: Arc<Model>,
+    has_rules: bool,
     tables: Vec<Tables>,
     /// What a rule, by its index, makes of some tables.
     narrowed: FxHashMap<(TablesId, usize), TablesId>,
@@ -34,7 +35,12 @@ pub struct Steering {
 
 impl Steering {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { tables: vec![model.tables.clone()], narrowed: FxHashMap::default(), model }
+        Self {
+            has_rules: !model.config.rules.is_empty(),
+            tables: vec![model.tables.clone()],
+            narrowed: FxHashMap::default(),
+            model,
+        }
     }
 
     pub fn tables(&self, id: TablesId) -> &Tables {
@@ -43,19 +49,13 @@ impl Steering {
 
     /// Whether a user has said anything about nodes.
     pub fn is_steered(&self) -> bool {
-        self.tables.len() > 1 || !self.model.config.nodes.is_empty() || !self.model.config.rules.is_empty()
+        self.tables.len() > 1 || !self.model.config.nodes.is_empty() || self.has_rules
     }
 
     /// The tables for a node at the end of `path`, given those that hold around it. `None` is a node yet to be drawn.
     #[inline]
     pub fn narrow(&mut self, around: TablesId, tree: &Tree, path: &[Place], node: Option<NodeId>) -> TablesId {
-        let mut tables = around;
-        for rule in 0..self.model.config.rules.len() {
-            if self.model.config.rules[rule].selector.matches(tree, path, node) {
-                tables = self.under_rule(tables, rule);
-            }
-        }
-        tables
+        if self.has_rules { self.match_rules(around, tree, path, node) } else { around }
     }
 
     /// The tables in which `settings` override what held before.
@@ -77,6 +77,13 @@ impl Steering {
             self.tables.truncate(1);
             self.narrowed.clear();
         }
+    }
+
+    fn match_rules(&mut self, around: TablesId, tree: &Tree, path: &[Place], node: Option<NodeId>) -> TablesId {
+        (0..self.model.config.rules.len()).fold(around, |tables, rule| {
+            let is_match = self.model.config.rules[rule].selector.matches(tree, path, node);
+            if is_match { self.under_rule(tables, rule) } else { tables }
+        })
     }
 
     fn under_rule(&mut self, under: TablesId, rule: usize) -> TablesId {

@@ -8,7 +8,9 @@ const LEAST_GAIN: f32 = 0.001;
 const VETO_GAIN: f32 = 0.1;
 const MOST_VETOES: f32 = 0.97;
 /// A correction is made once so many choices have been seen.
-const BATCH: f32 = 24.0;
+const BATCH: f32 = 16.0;
+/// The power of the error by which a gain is corrected. At 1, chance would make it swing.
+const RESPONSE: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct Quota {
@@ -53,7 +55,7 @@ impl Quota {
         let total: f32 = self.options.iter().map(|option| option.weight).sum();
         let mut highest = LEAST_GAIN;
         for option in self.options.iter_mut().filter(|option| option.weight > 0.0) {
-            option.gain *= ((option.weight / total * self.seen + 2.0) / (option.seen + 2.0)).sqrt();
+            option.gain *= ((option.weight / total * self.seen + 2.0) / (option.seen + 2.0)).powf(RESPONSE);
             highest = highest.max(option.gain);
         }
         for option in &mut self.options {

@@ -6,6 +6,7 @@ use espalier_ast::schema::{Arity, FieldSpec};
 use espalier_ast::{Field, Flag, Kind, KindSet, NodeId, Tree};
 
 use super::quota::Quota;
+use super::raised::Factors;
 use super::{defaults, raised};
 use crate::config::{Count, Literal, NodeSettings, Nodes, Part};
 
@@ -14,6 +15,8 @@ pub struct Tables {
     pub settings: Nodes,
     /// The kinds whose weight is above the default.
     pub raised: KindSet,
+    /// The user has ruled something out, and not only shifted weights.
+    pub forbids: bool,
     nodes: Vec<NodeTable>,
 }
 
@@ -56,11 +59,16 @@ pub struct FieldTable {
 
 impl Tables {
     pub fn new(settings: Nodes, unsupported: &BTreeSet<String>) -> Self {
-        let factors = raised::factors(&settings);
-        let raised = Kind::ALL.iter().copied().filter(|kind| factors[*kind as usize] > 1.0).collect();
+        let factors = Factors::new(&settings);
+        let raised = Kind::ALL.iter().copied().filter(|kind| factors.carried[*kind as usize] > 1.0).collect();
         let unset = NodeSettings::default();
         let table = |kind: &Kind| NodeTable::new(*kind, settings.get(kind).unwrap_or(&unset), &factors);
-        let mut tables = Self { nodes: Kind::ALL.iter().map(table).collect(), raised, settings };
+        let mut tables = Self {
+            nodes: Kind::ALL.iter().map(table).collect(),
+            raised,
+            forbids: settings.values().any(NodeSettings::forbids),
+            settings,
+        };
         unsupported.iter().for_each(|key| tables.forbid(key).unwrap_or_default());
         tables
     }
@@ -107,15 +115,12 @@ impl Tables {
 }
 
 impl NodeTable {
-    fn new(kind: Kind, settings: &NodeSettings, factors: &[f32; Kind::COUNT]) -> Self {
+    fn new(kind: Kind, settings: &NodeSettings, factors: &Factors) -> Self {
         let spec = kind.spec();
         let mut flags = [0.0; Flag::COUNT];
         for flag in spec.flags {
-            flags[*flag as usize] = settings
-                .flags
-                .get(flag)
-                .copied()
-                .unwrap_or_else(|| raised::flag(*flag, defaults::flag(kind, *flag), factors));
+            flags[*flag as usize] =
+                settings.flags.get(flag).copied().unwrap_or_else(|| factors.flag(*flag, defaults::flag(kind, *flag)));
         }
         let choice = |value: &&str| match &settings.choice {
             Some(table) => table.iter().find(|(listed, _)| listed == value).map_or(0.0, |(_, weight)| *weight),
@@ -138,6 +143,7 @@ impl NodeTable {
         }
     }
 
+    #[inline]
     pub fn field(&self, field: Field) -> &FieldTable {
         &self.fields[self.kind.slot(field).expect("the kind has this field")]
     }
@@ -223,21 +229,21 @@ fn in_pool(pool: &[(Literal, f32)], tree: &Tree, node: NodeId) -> bool {
 }
 
 impl FieldTable {
-    fn new(parent: Kind, spec: &FieldSpec, settings: &NodeSettings, factors: &[f32; Kind::COUNT]) -> Self {
+    fn new(parent: Kind, spec: &FieldSpec, settings: &NodeSettings, factors: &Factors) -> Self {
         let settings = settings.fields.get(&spec.field);
         let (kinds, count) = settings.map_or((None, None), |settings| (settings.kinds.as_ref(), settings.count));
         let listed =
             |wanted| kinds.map(|table| table.iter().find(|(kind, _)| *kind == wanted).map_or(0.0, |row| row.1));
+        let default = |kind| defaults::weight(kind) * defaults::bias(parent, spec.field, kind);
+        let total: f32 = spec.accepts.iter().map(default).sum();
         let mut weights = [0.0; Kind::COUNT];
         for kind in spec.accepts.iter() {
-            // Raising a kind that is rare by default first makes it as common as the average one.
-            let default = || {
-                defaults::weight(kind).max((defaults::weight(kind) * factors[kind as usize]).min(defaults::AVERAGE))
-                    * defaults::bias(parent, spec.field, kind)
+            weights[kind as usize] = match listed(Some(kind)) {
+                Some(weight) => weight * factors.own[kind as usize],
+                None => raised::weight(default(kind), total, factors.carried[kind as usize]),
             };
-            weights[kind as usize] = listed(Some(kind)).unwrap_or_else(default) * factors[kind as usize];
         }
-        let raised = spec.accepts.iter().map(|kind| factors[kind as usize]).fold(1.0, f32::max);
+        let raised = spec.accepts.iter().map(|kind| factors.carried[kind as usize]).fold(1.0, f32::max);
         let absence = match listed(None) {
             _ if spec.arity == Arity::One || count.is_some() && spec.arity != Arity::Sparse => 0.0,
             Some(none) if spec.allows_none() => none / (none + weights.iter().sum::<f32>()).max(f32::MIN_POSITIVE),
@@ -251,7 +257,7 @@ impl FieldTable {
             weights,
             allowed: spec.accepts.iter().filter(|kind| weights[*kind as usize] > 0.0).collect(),
             absence,
-            count: count.unwrap_or_else(|| defaults::count(parent, spec.field)),
+            count: count.unwrap_or_else(|| raised::count(defaults::count(parent, spec.field), raised)),
             exact: kinds.is_some(),
             exact_count: count.is_some(),
         }

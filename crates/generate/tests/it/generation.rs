@@ -76,7 +76,7 @@ fn most_programs_run_without_an_exception() {
 #[test]
 fn every_idiom_can_be_built_for_quickjs() {
     let idioms: Vec<_> = for_quickjs().switched_off().into_iter().filter(|off| off.name.contains('/')).collect();
-    assert_eq!(idioms, []);
+    assert!(idioms.is_empty(), "{idioms:#?}");
 }
 
 #[test]

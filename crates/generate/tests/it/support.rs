@@ -34,7 +34,7 @@ pub fn generator(config: &str) -> Generator {
 }
 
 pub fn program(source: &str) -> Program {
-    Program::new(parse(source, None).unwrap().compact())
+    Program::new(parse(source, None).unwrap_or_else(|error| panic!("{error}\n{source}")).compact())
 }
 
 /// How many programs each case looks at: few, unless `ESPALIER_PREVIEWS` asks for more.

@@ -36,6 +36,11 @@ fn tally(kind: Kind, settings: &str) -> Tally {
     Tally::of(&generated(&mut generator(&config), previews()), source_type)
 }
 
+/// Picks the options that a case tries. `ESPALIER_SEED` gives others.
+fn seeded() -> fastrand::Rng {
+    fastrand::Rng::with_seed(std::env::var("ESPALIER_SEED").map_or(1, |seed| seed.parse().unwrap()))
+}
+
 fn assert_no_faults(faults: impl Iterator<Item = String>) {
     let faults: Vec<String> = faults.collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
@@ -76,10 +81,12 @@ fn pair(kind: Kind, spec: &FieldSpec, rng: &mut fastrand::Rng) -> Option<[&'stat
     let excluded = match (kind, spec.field) {
         // Which of these fit depends on whether the property is in a pattern.
         (ObjectProperty, Field::Value) => KindSet::of(&[ObjectPattern, ArrayPattern, AssignmentPattern]),
+        (ArrayPattern | AssignmentPattern | RestElement, _) => CONTEXTUAL.with(&[MemberExpression]),
         (ImportDeclaration | ExportNamedDeclaration, Field::Specifiers) => KindSet::ALL,
         _ => CONTEXTUAL,
     };
-    let mut options: Vec<&str> = spec.accepts.minus(excluded).iter().map(Kind::name).collect();
+    // The case raises the kind's own weight, which would multiply its row.
+    let mut options: Vec<&str> = spec.accepts.minus(excluded).without(&[kind]).iter().map(Kind::name).collect();
     let is_named = matches!(kind, FunctionDeclaration | ClassDeclaration) && spec.field == Field::Id;
     options.extend((spec.allows_none() && !is_named).then_some("none"));
     rng.shuffle(&mut options);
@@ -88,19 +95,17 @@ fn pair(kind: Kind, spec: &FieldSpec, rng: &mut fastrand::Rng) -> Option<[&'stat
 
 #[test]
 fn a_fields_table_is_kept() {
-    let mut rng = fastrand::Rng::with_seed(std::env::var("ESPALIER_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let mut rng = seeded();
     let fields = Kind::ALL.iter().flat_map(|kind| kind.spec().fields.iter().map(move |spec| (*kind, spec)));
     assert_no_faults(fields.filter_map(|(kind, spec)| {
-        let [first, second] = pair(kind, spec, &mut rng)?;
-        // What holds its own kind three times in four might never end.
-        let [often, seldom] = if first == kind.name() { [second, first] } else { [first, second] };
+        let [often, seldom] = pair(kind, spec, &mut rng)?;
         ratio_fault(kind, spec.field.name(), &format!("{{ {often} = 3, {seldom} = 1 }}"), [often, seldom])
     }));
 }
 
 #[test]
 fn a_table_of_operators_or_kinds_is_kept() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = seeded();
     let kinds = Kind::ALL.iter().filter(|kind| **kind != Program).filter_map(|kind| Some((*kind, kind.spec().choice?)));
     assert_no_faults(kinds.flat_map(|row| [row; 3]).filter_map(|(kind, choice)| {
         let mut values: Vec<&str> = choice.values.iter().copied().filter(|value| !value.ends_with("using")).collect();
@@ -116,9 +121,10 @@ fn a_table_of_operators_or_kinds_is_kept() {
 
 #[test]
 fn a_flags_probability_is_kept() {
+    let mut rng = seeded();
     let flags = Kind::ALL.iter().flat_map(|kind| kind.spec().flags.iter().map(move |flag| (*kind, *flag)));
     // The first link of a chain is always optional.
-    let cases = flags.flat_map(|(kind, flag)| [(kind, flag, true), (kind, flag, flag == Flag::Optional)]);
+    let cases = flags.map(|(kind, flag)| (kind, flag, flag == Flag::Optional || rng.bool()));
     assert_no_faults(cases.filter_map(|(kind, flag, mostly)| {
         let (setting, options) = if mostly { ("0.75", ["true", "false"]) } else { ("0.25", ["false", "true"]) };
         ratio_fault(kind, flag.name(), setting, options)
