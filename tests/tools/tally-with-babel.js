@@ -1,21 +1,18 @@
-// Reads a JSON array of programs, and prints what Babel finds in them and in the source that they give to `eval`.
+// Counts what Babel finds in programs, and in the source that they give to `eval`.
 // Keys are `Kind`, `Kind.field.Child`, `Kind.field.none` and `Kind.property.value`.
 const { parse } = require("@babel/parser");
 
-const uses = {};
-const programs = {};
-const refused = [];
+const POSITIONS = new Set(["type", "start", "end", "loc", "extra"]);
 
-function read(source, inEval) {
-  const lenient = { allowNewTargetOutsideFunction: inEval, allowSuperOutsideMethod: inEval };
-  return parse(source, { sourceType: process.argv[2], plugins: ["v8intrinsic"], attachComment: false, ...lenient }).program;
+function read(source, options) {
+  return parse(source, { plugins: ["v8intrinsic"], attachComment: false, ...options }).program;
 }
 
 function visit(node, keys) {
   keys.push(node.type);
-  for (const [field, content] of Object.entries(node)) {
-    if (["type", "start", "end", "loc", "extra"].includes(field)) continue;
-    for (const part of Array.isArray(content) ? content : [content]) {
+  for (const field in node) {
+    if (POSITIONS.has(field) || (field === "name" || node.type.endsWith("Literal")) && typeof node[field] === "string") continue;
+    for (const part of Array.isArray(node[field]) ? node[field] : [node[field]]) {
       keys.push(`${node.type}.${field}.${part?.type ?? (typeof part === "object" ? "none" : part)}`);
       if (part?.type) visit(part, keys);
     }
@@ -25,23 +22,26 @@ function visit(node, keys) {
 function visitEvalSource(source, keys) {
   for (const [, literal] of source.matchAll(/\beval\(("(?:[^"\\]|\\.)*")\)/g)) {
     try {
-      visit(read(JSON.parse(literal), true), keys);
+      visit(read(JSON.parse(literal), { allowNewTargetOutsideFunction: true, allowSuperOutsideMethod: true }), keys);
     } catch {
       // Source that is broken on purpose has no nodes.
     }
   }
 }
 
-for (const source of JSON.parse(require("node:fs").readFileSync(0, "utf8"))) {
-  const keys = [];
-  try {
-    visit(read(source, false), keys);
-  } catch (error) {
-    refused.push(`${error.message}\n${source}`);
+module.exports = function tally(request) {
+  const { sources, sourceType } = JSON.parse(request);
+  const [uses, programs, refused] = [{}, {}, []];
+  for (const source of sources) {
+    const keys = [];
+    try {
+      visit(read(source, { sourceType }), keys);
+    } catch (error) {
+      refused.push(`${error.message}\n${source}`.toWellFormed());
+    }
+    visitEvalSource(source, keys);
+    for (const key of keys) uses[key] = (uses[key] ?? 0) + 1;
+    for (const key of new Set(keys)) programs[key] = (programs[key] ?? 0) + 1;
   }
-  visitEvalSource(source, keys);
-  const named = keys.filter((key) => /^[ -~]{1,70}$/.test(key));
-  for (const key of named) uses[key] = (uses[key] ?? 0) + 1;
-  for (const key of new Set(named)) programs[key] = (programs[key] ?? 0) + 1;
-}
-console.log(JSON.stringify({ uses, programs, refused: refused.map((text) => text.toWellFormed()) }));
+  return { uses, programs, refused };
+};

@@ -20,19 +20,25 @@ impl Builder<'_> {
         let counter = self.fresh_name(Purpose::Counter);
         let (is_declared, is_stepped) =
             if kind == ForStatement { self.counting_head(node, counter) } else { (false, false) };
-        let (mut counts, mut ends) = (false, false);
+        let (can_count, mut counts, mut ends) = (is_declared || self.can_hoist(), false, false);
         let test = |this: &mut Self| {
-            this.choose(Fit::ANY, |this, kind| {
-                let bound = (kind == BinaryExpression).then(|| this.bound(counter, !is_stepped, true)).flatten();
-                let bound = bound.and_then(|bound| this.admit(bound));
-                let test = bound.or_else(|| this.expression_of(kind, Want::Any))?;
-                if kind == BooleanLiteral && this.table_of(test).allows_flag(Flag::Value, false) {
-                    this.tree.set_flag(test, Flag::Value, false);
-                }
-                counts = bound.is_some();
-                ends = counts || kind == NullLiteral || kind == BooleanLiteral && !this.tree.flag(test, Flag::Value);
-                Some(test)
-            })
+            this.choose(
+                if can_count { Fit::ANY } else { Fit::only(KindSet::of(&[BooleanLiteral, NullLiteral])) },
+                |this, kind| {
+                    let bound = (kind == BinaryExpression && can_count)
+                        .then(|| this.bound(counter, !is_stepped, true))
+                        .flatten();
+                    let bound = bound.and_then(|bound| this.admit(bound));
+                    let test = bound.or_else(|| this.expression_of(kind, Want::Any))?;
+                    if kind == BooleanLiteral && this.table_of(test).allows_flag(Flag::Value, false) {
+                        this.tree.set_flag(test, Flag::Value, false);
+                    }
+                    counts = bound.is_some();
+                    ends =
+                        counts || kind == NullLiteral || kind == BooleanLiteral && !this.tree.flag(test, Flag::Value);
+                    Some(test)
+                },
+            )
         };
         match kind {
             ForStatement => ends &= self.put_optional(node, Field::Test, test).is_some(),
@@ -43,7 +49,9 @@ impl Builder<'_> {
             this.choose(fit.rarely(if ends { &[ThrowStatement] } else { &[] }), |this, kind| {
                 let body = this.statement_of(kind, Want::Fresh)?;
                 if !ends && kind == BlockStatement {
-                    counts = this.put_guard(body, counter).is_some();
+                    counts = can_count && this.put_guard(body, counter).is_some();
+                    ends =
+                        !counts && this.append(body, Field::Body, |this| Some(this.tree.add(BreakStatement))).is_some();
                 }
                 // A user who dictates the loop's shape gets it, even if it may not end.
                 (ends || counts || this.table().exact).then_some(body)
@@ -54,6 +62,17 @@ impl Builder<'_> {
             self.hoisted.push(declaration);
         }
         Some(node)
+    }
+
+    /// Whether the nearest list of statements takes a declaration that nobody drew.
+    fn can_hoist(&self) -> bool {
+        let tables = self.steering.tables(self.tables);
+        let mut slots = self.path.iter().rev().map(|place| (self.tree.kind(place.parent), place.field));
+        let list = slots.find(|(kind, field)| {
+            kind.field(*field).is_some_and(|spec| spec.is_list() && spec.accepts.contains(VariableDeclaration))
+        });
+        list.map(|(kind, field)| tables.node(kind).field(field))
+            .is_some_and(|table| !table.exact && table.allowed.contains(VariableDeclaration))
     }
 
     fn walking_head(&mut self, node: NodeId) -> Option<NodeId> {
@@ -96,15 +115,18 @@ impl Builder<'_> {
                 }
             })
         });
+        is_declared &= init.is_some();
         let update = self.put_optional(node, Field::Update, |this| {
             this.choose(Fit::ANY, |this, kind| {
-                let step =
-                    (kind == UpdateExpression).then(|| this.step(counter)).flatten().and_then(|step| this.admit(step));
+                let step = (kind == UpdateExpression && (is_declared || this.can_hoist()))
+                    .then(|| this.step(counter))
+                    .flatten()
+                    .and_then(|step| this.admit(step));
                 is_stepped = step.is_some();
                 step.or_else(|| this.expression_of(kind, Want::Fresh))
             })
         });
-        (is_declared && init.is_some(), is_stepped && update.is_some())
+        (is_declared, is_stepped && update.is_some())
     }
 
     fn counter_declaration(&mut self, counter: Name) -> Option<NodeId> {

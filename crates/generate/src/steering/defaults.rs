@@ -23,7 +23,7 @@ pub fn weight(kind: Kind) -> f32 {
         ForInStatement | SwitchStatement | LabeledStatement | SpreadElement | OptionalMemberExpression => 0.5,
         WhileStatement | DoWhileStatement | WithStatement | ClassExpression | OptionalCallExpression => 0.35,
         SequenceExpression | TaggedTemplateExpression | MetaProperty | ThrowStatement => 0.25,
-        EmptyStatement | DebuggerStatement | Import => 0.05,
+        EmptyStatement | DebuggerStatement => 0.05,
         _ => 1.0,
     }
 }

@@ -16,7 +16,7 @@ impl Session {
         let script = format!(
             "const test = {test};
             require('readline').createInterface(process.stdin).on('line', (line) => {{
-                try {{ console.log(Boolean(test(JSON.parse(line)))); }} catch {{ console.log(false); }}
+                try {{ console.log(JSON.stringify(test(JSON.parse(line)) || false)); }} catch {{ console.log(false); }}
             }});"
         );
         let mut command = Command::new("node");
@@ -27,11 +27,17 @@ impl Session {
 
     /// Whether the function returns something truthy, and does not throw.
     pub fn passes(&mut self, text: &str) -> bool {
+        self.ask(text).trim() != "false"
+    }
+
+    /// The function's result as JSON.
+    pub fn ask(&mut self, text: &str) -> String {
         let line = format!("\"{}\"\n", escape(text));
         self.node.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
         let mut answer = String::new();
         self.answers.read_line(&mut answer).unwrap();
-        answer.trim().parse().expect("Node.js answers")
+        assert!(!answer.is_empty(), "Node.js did not answer. Was `npm ci` run in tests/tools?");
+        answer
     }
 }
 

@@ -1,8 +1,7 @@
 //! A real engine to generate for, and Babel to judge what comes out.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::Write;
-use std::process::{Command, Stdio};
 use std::sync::{Arc, LazyLock};
 
 use espalier_ast::{parse, print};
@@ -10,6 +9,10 @@ use espalier_engine::{Engine, Executor, Limits, Registration, discover};
 use espalier_generate::description::{EngineDescription, Native, Shape};
 use espalier_generate::{Config, ConfigError, Generator, Model, Program};
 use espalier_sandbox::Confinement;
+
+use crate::node::Session;
+
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tools/tally-with-babel.js");
 
 pub fn quickjs() -> Executor {
     let engine = Engine::new(&Registration::quickjs(), Confinement::Confined).unwrap();
@@ -39,7 +42,7 @@ pub fn program(source: &str) -> Program {
 
 /// How many programs each case looks at: few, unless `ESPALIER_PREVIEWS` asks for more.
 pub fn previews() -> usize {
-    std::env::var("ESPALIER_PREVIEWS").map_or(80, |count| count.parse().unwrap())
+    std::env::var("ESPALIER_PREVIEWS").map_or(200, |count| count.parse().unwrap())
 }
 
 pub fn generated(generator: &mut Generator, count: usize) -> Vec<String> {
@@ -55,16 +58,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn of(sources: &[String], source_type: &str) -> Self {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tools/tally-with-babel.js");
-        let mut command = Command::new("node");
-        let mut node =
-            command.args([script, source_type]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        node.stdin
-            .take()
-            .unwrap()
-            .write_all(&serde_json::to_vec(sources).unwrap())
-            .expect("run `npm ci` in tests/tools");
-        serde_json::from_slice(&node.wait_with_output().unwrap().stdout).expect("run `npm ci` in tests/tools")
+        thread_local! {
+            static BABEL: RefCell<Session> = RefCell::new(Session::start(&format!("require({SCRIPT:?})")));
+        }
+        let request = serde_json::json!({ "sources": sources, "sourceType": source_type }).to_string();
+        serde_json::from_str(&BABEL.with_borrow_mut(|babel| babel.ask(&request))).unwrap()
     }
 
     pub fn uses(&self, key: &str) -> usize {
