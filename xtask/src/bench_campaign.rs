@@ -78,7 +78,8 @@ pub fn run(options: &Options) -> Result<()> {
     for (index, time) in options.at.iter().enumerate() {
         println!("\nAt {time}: the median, and each seed");
         for (name, read) in FIGURES {
-            let each: Vec<f64> = campaigns.iter().map(|stretches| read(&stretches[index]).unwrap_or(f64::NAN)).collect();
+            let each: Vec<f64> =
+                campaigns.iter().map(|stretches| read(&stretches[index]).unwrap_or(f64::NAN)).collect();
             let mut sorted = each.clone();
             sorted.sort_by(f64::total_cmp);
             println!("  {name:38}{:10.2}  {each:.2?}", sorted[sorted.len() / 2]);
@@ -117,7 +118,8 @@ impl Bench<'_> {
             json_of(self.command(&folder, &["corpus", "export"]).arg(corpus.path()))?;
             let score = json_of(Command::new(&self.options.score).arg(corpus.path()).args(&self.options.shell))?;
             let findings = json_of(&mut self.command(&folder, &["findings", "list"]))?;
-            let signatures: Vec<&Value> = findings.as_array().into_iter().flatten().map(|found| &found["signature"]).collect();
+            let signatures: Vec<&Value> =
+                findings.as_array().into_iter().flatten().map(|found| &found["signature"]).collect();
             eprintln!("seed {seed} at {until}: {score} {}", serde_json::to_string(&signatures)?);
             Ok(Stretch { summary, score, findings })
         };

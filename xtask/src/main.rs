@@ -1,18 +1,23 @@
 //! Benchmarks and conformance runs.
 
+mod bench_campaign;
 mod conformance;
+mod product;
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about)]
 enum Task {
+    /// Fuzz a referee's engine from nothing, and score the corpus
+    BenchCampaign(bench_campaign::Options),
     /// Compare the parser, the printer and the early-error check with test262 and Babel
     Conformance(conformance::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::BenchCampaign(options) => bench_campaign::run(&options),
         Task::Conformance(options) => conformance::run(&options),
     }
 }
