@@ -18,8 +18,9 @@ mod supervisor;
 mod tuning;
 
 pub use error::Error;
+pub use findings::Reproduction;
 pub use oracles::{Examiner, Verdict, judge};
 pub use protocol::*;
 pub use settings::check_config;
-pub use standalone::{observe, reduce};
+pub use standalone::{observe, reduce, reproduce, triage};
 pub use supervisor::{Setup, run};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use espalier_engine::{Engine, Executor, Limits};
+use espalier_generate::config::TriageRules;
 use espalier_generate::description::EngineDescription;
 use espalier_generate::{Config, Model};
 use fastrand::Rng;
@@ -22,6 +23,7 @@ pub struct Settings {
     pub limits: Limits,
     pub timeouts: Timeouts,
     pub edge_count: u32,
+    pub triage: TriageRules,
     flags: Vec<String>,
     optional_flags: BTreeMap<String, f64>,
 }
@@ -41,7 +43,15 @@ impl Settings {
         optional_flags.extend(execution.optional_flags.iter().map(|(flag, &chance)| (flag.clone(), chance.into())));
         optional_flags.retain(|flag, _| !execution.flags.contains(flag));
         let flags = execution.flags.clone();
-        Ok(Self { model, limits, timeouts, edge_count: executor.edge_count(), flags, optional_flags })
+        Ok(Self {
+            model,
+            limits,
+            timeouts,
+            edge_count: executor.edge_count(),
+            triage: config.triage.clone(),
+            flags,
+            optional_flags,
+        })
     }
 
     pub fn draw_flags(&self, rng: &mut Rng) -> Vec<String> {

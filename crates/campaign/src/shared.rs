@@ -30,6 +30,7 @@ impl Shared {
         let hits = Arc::new(Hits::new(settings.edge_count));
         let mut corpus = Corpus::new(hits.clone(), events.clone());
         saved.corpus.into_iter().for_each(|entry| corpus.add(entry));
+        let findings = Findings::new(saved.findings, settings.triage.clone(), events.clone());
         Self {
             engine,
             counters: Counters::new(executions),
@@ -37,7 +38,7 @@ impl Shared {
             stopping: Arc::default(),
             settings: Lock(Mutex::new(Arc::new(settings))),
             corpus: Lock(Mutex::new(corpus)),
-            findings: Lock(Mutex::new(Findings::new(saved.findings, events.clone()))),
+            findings: Lock(Mutex::new(findings)),
         }
     }
 

@@ -104,7 +104,10 @@ impl Supervisor<'_> {
 
     fn reconfigure(&self, config: &Config) {
         match Settings::new(config, &self.shared.engine, &self.description) {
-            Ok(settings) => *self.shared.settings.lock() = Arc::new(settings),
+            Ok(settings) => {
+                self.shared.findings.lock().set_rules(settings.triage.clone());
+                *self.shared.settings.lock() = Arc::new(settings);
+            }
             Err(error) => self.events.send(Event::Refused(error.to_string())),
         }
     }

@@ -8,7 +8,10 @@ use std::time::Duration;
 /// Generation's share of the time spent on new samples. Its yield decides where in the range it lies.
 pub const GENERATION_SHARE: RangeInclusive<f64> = 0.1..=0.9;
 pub const MINIMISATION_SHARE: f64 = 0.1;
+/// While a new signature waits for its first reproducer, which is seldom.
 pub const TRIAGE_SHARE: f64 = 0.3;
+/// For repeats of known signatures, of which there may be no end.
+pub const REPEAT_SHARE: f64 = 0.01;
 /// For new samples that run past the short timeout. While it is used up, they are cut off there.
 pub const OVERTIME_SHARE: f64 = 0.1;
 /// After this much work, all earlier time and yield count half.
@@ -62,8 +65,18 @@ pub const FLAKES_TO_IGNORE: u8 = 4;
 
 /// Runs of a reproducer in a fresh process.
 pub const ATTEMPTS: usize = 3;
-/// A repeat may replace a reproducer of more lines than this.
-pub const SHORT_REPRODUCER_LINES: usize = 6;
+/// The same, once one of them has failed.
+pub const FLAKY_ATTEMPTS: usize = 10;
+/// How likely it may be, by its rate, that a recheck misses a flaky finding.
+pub const MISS_CHANCE: f64 = 0.001;
+/// The most distinct reproducers of one signature.
+pub const REPRODUCERS: usize = 32;
+/// The most repeats of one signature that wait to be reduced.
+pub const WAITING_REPEATS: usize = 8;
+/// The most tries at dropping earlier scripts.
+pub const SEQUENCE_TRIALS: usize = 100;
+/// A longer sequence is too slow to run for each edit of its scripts.
+pub const REDUCIBLE_SCRIPTS: usize = 8;
 
 // Overheads.
 

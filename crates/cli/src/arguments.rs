@@ -11,6 +11,7 @@ use espalier_service::engines::EngineChoice;
 
 use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::CoverageArguments;
+use crate::findings::FindingsCommand;
 use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
 
 /// A fuzzer for JavaScript engines, steered along the syntax tree
@@ -74,7 +75,7 @@ pub enum Command {
     /// Import, export, search and steer samples
     #[command(subcommand)]
     Corpus(CorpusCommand),
-    /// Look at what a campaign has found
+    /// Look at, recheck and report what a campaign has found
     #[command(subcommand)]
     Findings(FindingsCommand),
     /// See which of the engine's code a campaign has reached
@@ -189,17 +190,6 @@ pub enum CorpusCommand {
         id: String,
     },
     /// Show one sample and where it came from
-    Show {
-        /// Its id, or the first digits of it
-        id: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum FindingsCommand {
-    /// List the findings
-    List,
-    /// Show one finding with its reproducer
     Show {
         /// Its id, or the first digits of it
         id: String,

@@ -4,6 +4,7 @@ mod arguments;
 mod config;
 mod coverage;
 mod display;
+mod findings;
 mod interrupt;
 mod steering;
 
@@ -17,11 +18,12 @@ use espalier_service::fuzz::FuzzRequest;
 use espalier_service::import::ImportRequest;
 use espalier_service::playground::{ReduceRequest, RunRequest};
 use espalier_service::syntax::{SourceType, SyntaxRequest};
-use espalier_service::{Scope, Source, corpus, doctor, engines, findings, fuzz, import, lineage, playground, syntax};
+use espalier_service::{Scope, Source, corpus, doctor, engines, fuzz, import, lineage, playground, syntax};
 
-use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, FindingsCommand, Grammar, SyntaxArguments};
+use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, Grammar, SyntaxArguments};
 use crate::display::{Live, Output, Show};
 
+const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
@@ -38,11 +40,11 @@ fn main() -> ExitCode {
             let message = format!("{error:#}");
             display::note(&format!("error: {message}"));
             session.output.error(&message);
-            ExitCode::FAILURE
+            failure(FAILED)
         })
     });
     // A panic has written its own message.
-    worker.expect("there is memory for a stack").join().unwrap_or(ExitCode::FAILURE)
+    worker.expect("there is memory for a stack").join().unwrap_or(failure(FAILED))
 }
 
 /// Ends with help, the version, or a complaint about the arguments.
@@ -53,7 +55,11 @@ fn refuse(error: &clap::Error) -> ExitCode {
     }
     let json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
     Output { json }.error(error.to_string().trim_start_matches("error: ").trim_end());
-    ExitCode::from(WRONG_USAGE)
+    failure(WRONG_USAGE)
+}
+
+fn failure(status: u8) -> ExitCode {
+    ExitCode::from(if findings::is_bisecting() { findings::ABORT } else { status })
 }
 
 struct Session {
@@ -74,8 +80,7 @@ impl Session {
             Command::Coverage(arguments) => self.coverage(arguments),
             Command::Engine(command) => self.engine(command),
             Command::Corpus(command) => self.corpus(command),
-            Command::Findings(FindingsCommand::List) => self.show(findings::list(scope)?),
-            Command::Findings(FindingsCommand::Show { id }) => self.show(findings::show(scope, &id)?),
+            Command::Findings(command) => self.findings(command),
             Command::Run { file, engine, timeout, coverage, within, add, flags } => {
                 let (source, coverage) = (Source::read(&file)?, coverage || within.is_some());
                 let request = RunRequest { source, engine: engine.into(), timeout, flags, coverage, within, add };

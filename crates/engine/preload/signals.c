@@ -14,7 +14,11 @@ void claim_traps(void (*handler)(int, siginfo_t *, void *)) {
   require(!sigaltstack(&stack, NULL) && !NEXT(sigaction)(SIGTRAP, &action, NULL), "handle SIGTRAP");
 }
 
+// From `stack.c`.
+__attribute__((weak, visibility("default"))) void espalier_write_stack(int number);
+
 void die_of_trap(void) {
+  if (espalier_write_stack) espalier_write_stack(SIGTRAP);
   NEXT(sigaction)(SIGTRAP, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   raise(SIGTRAP);
 }

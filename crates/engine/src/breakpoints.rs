@@ -64,8 +64,7 @@ impl Breakpoints {
 
     /// Lays what the library needs over a profile's environment.
     pub(crate) fn extend_env(&self, env: &mut BTreeMap<String, String>) {
-        env.insert("LD_PRELOAD".into(), format!("/proc/self/fd/{PRELOAD}"));
-        env.entry("ASAN_OPTIONS".into()).or_default().push_str(":verify_asan_link_order=0");
+        env.entry("LD_PRELOAD".into()).or_default().insert_str(0, &format!("/proc/self/fd/{PRELOAD} "));
         env.extend(self.code.library.iter().map(|path| ("ESPALIER_LIBRARY".into(), path.display().to_string())));
     }
 

@@ -12,6 +12,7 @@ use espalier_sandbox::{Confinement, Sandbox};
 use rustix::fs::{MemfdFlags, SealFlags};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::crash::Stacks;
 use crate::native::{BLOCKS_VERSION, Code, loaded_libraries};
 use crate::registration::open_stock;
 use crate::reprl::{self, Streams};
@@ -29,6 +30,7 @@ struct Resolved {
     profile: Profile,
     confinement: Confinement,
     program: Program,
+    stacks: Stacks,
     /// Read when it is first needed.
     code: OnceLock<Arc<Code>>,
 }
@@ -62,6 +64,7 @@ impl Engine {
             modified,
             profile,
             confinement,
+            stacks: Stacks::new(&program.path)?,
             program,
             code: OnceLock::new(),
         })))
@@ -93,7 +96,7 @@ impl Engine {
         self.check_unchanged()?;
         let code = match &self.profile().stock {
             Some(stock) => Code::stock(self.path(), stock, self.build_id()),
-            None if self.0.program.image.is_some() => Code::builtin(self.path()),
+            None if self.is_builtin() => Code::builtin(self.path()),
             None => Code::instrumented(self.path()),
         };
         let code = code.map_err(|cause| EngineError::Code { path: self.path().into(), cause })?;
@@ -114,12 +117,28 @@ impl Engine {
         &self.0.program.path
     }
 
-    /// The profile's flags, the registration's, then `flags`. Some shells refuse a flag that is given twice.
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.0.program.image.is_some()
+    }
+
+    pub(crate) fn stacks(&self) -> &Stacks {
+        &self.0.stacks
+    }
+
+    /// The file of the build that has this one's name. No name stands for the executable.
+    pub(crate) fn own_file(&self, named: &Path) -> Option<&Path> {
+        let Some(name) = named.file_name() else { return Some(self.path()) };
+        self.0.program.files.iter().map(PathBuf::as_path).find(|file| file.file_name() == Some(name))
+    }
+
+    /// The registration's arguments.
+    pub(crate) fn own_args(&self) -> &[String] {
+        &self.0.program.args
+    }
+
     pub(crate) fn args(&self, flags: &[String]) -> Vec<String> {
-        let own = &self.0.program.args;
-        let from_profile = self.profile().flags.iter().filter(|flag| !own.contains(flag) && !flags.contains(flag));
         let harness = self.profile().stock.iter().flat_map(|stock| ["-e".to_owned(), stock.harness.clone()]);
-        from_profile.chain(own).chain(flags).cloned().chain(harness).collect()
+        self.all_flags(flags).into_iter().chain(harness).collect()
     }
 
     /// Another build numbers its edges differently, so its coverage must not be mixed with this one's.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use espalier_sandbox::Sandbox;
 
 use crate::breakpoints::Breakpoints;
-use crate::outcome::reported_fault;
+use crate::crash::{History, reported_fault};
 use crate::reprl::{Death, Launch, MAX_SCRIPT_BYTES, Process, Reply, Streams};
 use crate::{EdgeSet, Engine, EngineError, Outcome, StartFailure};
 
@@ -42,6 +42,7 @@ pub struct Executor {
     flags: Vec<String>,
     interrupt: Arc<AtomicBool>,
     process: Option<Process>,
+    history: History,
     sandbox: Sandbox,
     streams: Streams,
     /// A stock engine always has them, and any other only for a trace.
@@ -96,6 +97,7 @@ impl Executor {
             breakpoints: if breakpoints { Some(Breakpoints::new(engine.code()?.clone())?) } else { None },
             interrupt: Arc::default(),
             process: None,
+            history: History::default(),
             sandbox: engine.sandbox()?,
             streams: Streams::new()?,
             edges: EdgeSet::default(),
@@ -174,6 +176,9 @@ impl Executor {
             Some(process) => process,
             None => self.start()?,
         };
+        if process.runs == 0 {
+            self.history.take();
+        }
         self.streams.load(&script)?;
         let (started, breakpoints) = (Instant::now(), self.breakpoints.as_ref());
         let mut reply = process.execute(script.len(), timeout, &self.interrupt, breakpoints)?;
@@ -189,7 +194,7 @@ impl Executor {
         }
         process.copy_edges_to(&mut self.edges, breakpoints)?;
 
-        let outcome = match reply {
+        let mut outcome = match reply {
             Reply::Word(status) => {
                 self.process = self.is_reusable(&process)?.then_some(process);
                 match status {
@@ -201,14 +206,16 @@ impl Executor {
             Reply::TimedOut => Outcome::TimedOut,
             Reply::OutOfMemory => Outcome::OutOfMemory,
             Reply::Closed => match (process.runs, process.into_death()?) {
-                (_, Death::InScript(status)) => {
-                    Outcome::of_exit(status, self.streams.stderr.tail(), self.engine.profile())
-                }
+                (_, Death::InScript(status)) => Outcome::of_exit(status, &self.streams.stderr.tail(), &self.engine),
                 (1, Death::BeforeScript) => return Err(self.failure(StartFailure::CannotRun("exited".into()))),
                 // This script is not to blame, and has yet to run.
                 (_, Death::BeforeScript) => return self.run(source, timeout),
             },
         };
+        match &mut outcome {
+            Outcome::Crashed(crash) => crash.earlier = self.history.take(),
+            _ => self.history.push(source),
+        }
         Ok(Execution { outcome, duration, edges: &self.edges, streams: &self.streams })
     }
 

@@ -5,12 +5,14 @@
 
 mod breakpoints;
 mod calibrate;
+mod crash;
 mod discover;
 mod edges;
 mod engine;
 mod error;
 mod executor;
 mod health;
+mod invocation;
 mod native;
 mod outcome;
 mod profile;
@@ -18,6 +20,7 @@ mod registration;
 mod reprl;
 mod trace;
 
+pub use crash::Crash;
 pub use discover::{DiscoveryError, discover};
 pub use edges::EdgeSet;
 pub use engine::Engine;
@@ -25,7 +28,8 @@ pub use error::{EngineError, StartFailure};
 pub use espalier_sandbox::Confinement;
 pub use executor::{Execution, Executor, Limits};
 pub use health::{Check, check_health};
+pub use invocation::Invocation;
 pub use native::{Detail, Place, SourceMap};
-pub use outcome::{Crash, Outcome};
+pub use outcome::Outcome;
 pub use profile::Profile;
 pub use registration::{Registration, Shell};

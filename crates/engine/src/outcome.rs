@@ -1,13 +1,10 @@
-//! How a script ended, and what makes two crashes the same.
+//! How a script ended.
 
 use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use crate::Profile;
+use crate::{Crash, Engine};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -17,16 +14,6 @@ pub enum Outcome {
     TimedOut,
     OutOfMemory,
     Crashed(Crash),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Crash {
-    /// One printable line that is the same for each occurrence of a fault.
-    pub signature: String,
-    /// `SIGSEGV` and so on. Absent where the engine reported a fault and then exited.
-    pub signal: Option<&'static str>,
-    /// Its last 64 KiB, as the engine wrote them: untrusted text.
-    pub stderr: String,
 }
 
 /// The signals that a process brings on itself. Any other was sent to it.
@@ -40,38 +27,21 @@ const FAULTS: [(i32, &str); 7] = [
     (libc::SIGSYS, "SIGSYS"),
 ];
 
-const MAX_SIGNATURE_CHARS: usize = 200;
-
-/// What differs between two runs or two builds with the same fault, and what to put in its place.
-static NOISE: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
-    [
-        // Folders.
-        (r"(^|[\s(])(?:[\w.+-]*/)+([\w.+-]+(?:\.(?:c|cc|cpp|h|hpp|rs|tq)\b|\+0x))", "$1$2"),
-        // Line and column numbers.
-        (r"(\.(?:c|cc|cpp|h|hpp|rs|tq))(?::\d+)+", "$1"),
-        // Addresses, but not offsets into a binary, which are all that an unsymbolised report has.
-        (r"(^|[^+])0x[0-9a-fA-F]{5,}", "${1}0x_"),
-        // Process ids, the operands of V8's comparisons, and build ids.
-        (r"==\d+==|\s*\([^()]* vs\. .*\)|\s*\(BuildId: \w+\)", ""),
-        (r"\s+", " "),
-    ]
-    .map(|(pattern, replacement)| (Regex::new(pattern).expect("the pattern is valid"), replacement))
-});
-
 impl Outcome {
     /// Judges an engine that ended while it ran a script. No status means that it had to be killed.
-    pub(crate) fn of_exit(status: Option<ExitStatus>, stderr: String, profile: &Profile) -> Self {
+    pub(crate) fn of_exit(status: Option<ExitStatus>, stderr: &str, engine: &Engine) -> Self {
+        let profile = engine.profile();
         let number = status.and_then(|status| status.signal());
         // SIGKILL is how the kernel ends a process when the machine is out of memory.
-        if number == Some(libc::SIGKILL) || profile.out_of_memory_patterns.iter().any(|it| it.0.is_match(&stderr)) {
+        if number == Some(libc::SIGKILL) || profile.out_of_memory_patterns.iter().any(|it| it.0.is_match(stderr)) {
             return Self::OutOfMemory;
         }
         if status.is_some_and(|status| status.success()) {
             return Self::Ok;
         }
         let signal = FAULTS.iter().find(|(fault, _)| Some(*fault) == number).map(|(_, name)| *name);
-        match reported_fault(&stderr, profile).or(signal.map(String::from)) {
-            Some(signature) => Self::Crashed(Crash { signature, signal, stderr }),
+        match Crash::read(stderr, signal, engine) {
+            Some(crash) => Self::Crashed(crash),
             None if status.is_none() => Self::TimedOut,
             None => Self::Threw,
         }
@@ -88,20 +58,6 @@ impl fmt::Display for Outcome {
             Self::Crashed(crash) => write!(formatter, "crashed with {}", crash.signature),
         }
     }
-}
-
-/// The signature from the first of the profile's patterns that matches: its groups, or else all of it.
-pub(crate) fn reported_fault(stderr: &str, profile: &Profile) -> Option<String> {
-    let found = profile.crash_patterns.iter().find_map(|pattern| pattern.0.captures_iter(stderr).last())?;
-    let groups: Vec<_> = found
-        .iter()
-        .skip(usize::from(found.len() > 1))
-        .flatten()
-        .map(|it| it.as_str())
-        .filter(|it| !it.is_empty())
-        .collect();
-    let text = NOISE.iter().fold(groups.join(": "), |text, (noise, with)| noise.replace_all(&text, *with).into_owned());
-    Some(printable(text.trim()).chars().take(MAX_SIGNATURE_CHARS).collect())
 }
 
 /// Keeps an engine's output from steering a terminal.

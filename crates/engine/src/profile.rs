@@ -52,7 +52,13 @@ pub struct Profile {
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) companions: Vec<String>,
     pub(crate) crash_patterns: Vec<Pattern>,
+    pub(crate) vague_signatures: Vec<Pattern>,
+    pub(crate) ignored_frames: Vec<Pattern>,
     pub(crate) out_of_memory_patterns: Vec<Pattern>,
+    pub(crate) experimental_flags: Vec<Pattern>,
+    pub(crate) run_file: Option<Vec<String>>,
+    pub(crate) version_flag: Option<String>,
+    pub(crate) stand_ins: BTreeMap<String, String>,
     pub(crate) stock: Option<Stock>,
     natives: BTreeMap<String, Vec<Shape>>,
     /// All of the above as text, for the build id.

@@ -2,3 +2,6 @@
 
 /// An executable that speaks REPRL, with assertions, edge coverage and line tables.
 pub static EXECUTABLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/quickjs"));
+
+/// That of QuickJS-ng in the `rquickjs-sys` that the workspace pins.
+pub const VERSION: &str = "0.18.0";

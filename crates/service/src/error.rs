@@ -2,7 +2,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use espalier_ast::{ParseError, SelectorError};
-use espalier_engine::{Detail, DiscoveryError, EngineError};
+use espalier_campaign::{Attempt, Id};
+use espalier_engine::{Detail, DiscoveryError, Engine, EngineError};
 use espalier_generate::ConfigError;
 
 use crate::Scope;
@@ -33,6 +34,12 @@ pub enum Error {
     NoMatch { what: &'static str, prefix: String },
     #[error("more than one {what} has an id that begins with `{prefix}`")]
     ManyMatches { what: &'static str, prefix: String },
+    #[error("{0} cannot be listed under itself, or under a finding that is listed under it")]
+    MergeIntoItself(Id),
+    #[error("{0} is a finding of its own; split takes the id of one that `findings list` shows indented")]
+    NothingToSplit(Id),
+    #[error("the finding did not occur on `{engine}` in {attempts} attempts; the last: {outcome}")]
+    NotShown { engine: String, attempts: usize, outcome: String },
     #[error("campaign `{}` in {} has no samples", .0.campaign, .0.workspace.display())]
     NoSamples(Scope),
     #[error("{0} is not empty; export to a new or empty folder")]
@@ -80,6 +87,11 @@ pub enum Error {
 impl Error {
     pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn not_shown(engine: &Engine, attempts: &[Attempt]) -> Self {
+        let outcome = attempts.last().map(|attempt| attempt.outcome.clone()).unwrap_or_default();
+        Self::NotShown { engine: engine.name().into(), attempts: attempts.len(), outcome }
     }
 
     /// The one thing that an abbreviated id stands for.

@@ -5,6 +5,7 @@ use std::time::Duration;
 pub use espalier_campaign::Ending;
 use espalier_campaign::{Finding, Id, Origin, Sample, judge};
 use espalier_engine::Executor;
+use espalier_generate::Config;
 use espalier_store::Import;
 use serde::{Deserialize, Serialize};
 
@@ -58,15 +59,18 @@ pub struct Reduced {
 /// The engine gets the program as it is written, even if Espalier could not parse it.
 pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
     let tree = request.add.then(|| request.source.without_hashbang().parse(None)).transpose()?;
-    let mut executor = start(scope, &request.engine)?;
+    let (mut executor, config) = start(scope, &request.engine)?;
     executor.set_flags(&[executor.flags(), &request.flags].concat());
     let (script, flags) = (request.source.without_hashbang().text, executor.flags().to_vec());
     let execution = executor.run(&script, request.timeout)?;
+    let finding = judge(&execution, &script, &flags).map(|finding| finding.signed(&config.triage));
+    // A crash's has names for its frames.
+    let stderr = finding.as_ref().map_or_else(|| execution.stderr(), |finding| finding.output.clone());
     let mut ran = Ran {
         outcome: Ending::from(&execution.outcome),
         detail: execution.outcome.to_string(),
-        output: [execution.printed(), execution.stdout(), execution.stderr()].concat(),
-        findings: judge(&execution, &script, &flags).into_iter().collect(),
+        output: [execution.printed(), execution.stdout(), stderr].concat(),
+        findings: finding.into_iter().collect(),
         edges: execution.edges.len() as u64,
         seconds: execution.duration.as_secs_f64(),
         coverage: None,
@@ -87,12 +91,13 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
 /// The smallest program with the same finding.
 pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
     request.source.parse(None)?;
-    let finding =
-        espalier_campaign::reduce(&mut start(scope, &request.engine)?, &request.source.without_hashbang().text)?;
+    let (mut executor, config) = start(scope, &request.engine)?;
+    let finding = espalier_campaign::reduce(&mut executor, &request.source.without_hashbang().text, &config.triage)?;
     Ok(Reduced { source: finding.reproducer.to_string(), signature: finding.signature })
 }
 
-fn start(scope: &Scope, choice: &EngineChoice) -> Result<Executor> {
+fn start(scope: &Scope, choice: &EngineChoice) -> Result<(Executor, Config)> {
     let store = scope.open()?;
-    engines::executor(&choice.resolve(&store, scope)?, &crate::config::in_force(&store, scope)?)
+    let config = crate::config::in_force(&store, scope)?;
+    Ok((engines::executor(&choice.resolve(&store, scope)?, &config)?, config))
 }

@@ -18,6 +18,7 @@ mod steering;
 pub use campaign::{Campaign, LastRun};
 pub use configurations::Revision;
 pub use error::{Error, Result};
+pub use findings::{Note, Presence, Recheck, StoredFinding};
 pub use open::Store;
 pub use run::{HistoryPoint, Run};
 pub use samples::{Import, StoredSample};

@@ -12,6 +12,7 @@ use crate::{Campaign, Error, Result, Revision};
 /// Holds a campaign's lock, which the kernel releases however the process ends.
 pub struct Run<'a> {
     campaign: Campaign<'a>,
+    engine: String,
     build: String,
     /// How long earlier runs fuzzed this build.
     earlier: Duration,
@@ -43,6 +44,7 @@ impl<'a> Campaign<'a> {
         })?;
         Ok(Run {
             campaign: self,
+            engine: String::new(),
             build: build.to_owned(),
             earlier: Duration::ZERO,
             arrival: 0,
@@ -59,10 +61,11 @@ impl Run<'_> {
         let Campaign { store, name } = self.campaign;
         let sql = "UPDATE campaigns SET engine = ?, build = ?, runs = runs + 1 WHERE name = ? RETURNING runs - 1";
         let runs: Vec<u32> = self.campaign.write(|| store.query(sql, (engine, &self.build, name), |row| row.get(0)))?;
+        self.engine = engine.to_owned();
         self.earlier = self.history()?.last().map_or(Duration::ZERO, |point| point.elapsed);
         (self.arrival, self.changes) = (store.last_arrival()?, self.campaign.changes()?);
         let corpus = self.campaign.corpus(Some(&self.build))?.into_iter().map(|stored| stored.entry).collect();
-        Ok(Saved { corpus, findings: self.campaign.findings()?, earlier_runs: runs[0].into() })
+        Ok(Saved { corpus, findings: self.campaign.findings_to_resume(engine)?, earlier_runs: runs[0].into() })
     }
 
     /// Stores all of the events or none. Each `Progress` among them becomes a point of the history.
@@ -71,7 +74,7 @@ impl Run<'_> {
         let apply = |event: &Event| match event {
             Event::Kept { entry, supersedes } => campaign.keep(entry, *supersedes, build),
             Event::Measured { sample, measurement } => campaign.measure(*sample, measurement, build),
-            Event::Found(finding) => campaign.put_finding(finding),
+            Event::Found(finding) => campaign.put_finding(finding, &self.engine, build),
             Event::Repeated { finding, times } => campaign.repeat_finding(*finding, *times),
             Event::Progress(statistics) => self.add_point(statistics),
             Event::Refused(_) => Ok(()),

@@ -1,98 +1,109 @@
-//! One bucket for each signature, and the queue of reproducers that wait for triage.
+//! One bucket for each signature, and the programs that wait for triage. `docs/findings.md` gives the reasons.
 
+mod bucket;
+mod reduction;
+mod replay;
+mod shape;
 mod triage;
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::mem;
 
+use espalier_generate::config::TriageRules;
 use rustc_hash::FxHashMap;
 
+pub use replay::{Replayer, Reproduction};
 pub use triage::Triage;
 
-use crate::protocol::{Event, Finding, Id, Statistics};
+use self::bucket::Bucket;
+use crate::protocol::{Event, Finding, Id, Statistics, Status};
 use crate::shared::Events;
-use crate::tuning::SHORT_REPRODUCER_LINES;
 
 pub struct Findings {
-    buckets: FxHashMap<Id, Bucket>,
+    rules: TriageRules,
+    buckets: Vec<Bucket>,
+    /// Where the id of a signature under the present rules leads, and where that of each first finding does.
+    index: FxHashMap<Id, usize>,
+    /// First findings that are yet to be triaged.
     waiting: VecDeque<Finding>,
+    /// The bucket whose repeat was taken last. They take turns.
+    turn: usize,
     events: Events,
 }
 
-struct Bucket {
-    finding: Finding,
-    unreported_repeats: u64,
-    /// One of its programs is queued or being triaged.
-    busy: bool,
-    /// The count from which a repeat may challenge a poor reproducer. It doubles, which keeps frequent faults cheap.
-    next_challenge: u64,
-}
-
 impl Findings {
-    pub fn new(saved: Vec<Finding>, events: Events) -> Self {
-        let mut findings = Self { buckets: FxHashMap::default(), waiting: VecDeque::new(), events };
-        saved.into_iter().for_each(|finding| findings.open(finding));
+    pub fn new(saved: Vec<Finding>, rules: TriageRules, events: Events) -> Self {
+        let (buckets, index, waiting) = Default::default();
+        let mut findings = Self { rules: TriageRules::default(), buckets, index, waiting, turn: 0, events };
+        for finding in saved {
+            match findings.buckets.iter_mut().find(|bucket| bucket.first().has_signature_of(&finding)) {
+                Some(bucket) => bucket.restore(finding),
+                None => findings.open(finding),
+            }
+        }
+        findings.set_rules(rules);
         findings
+    }
+
+    /// Findings keep their ids. Where the new rules make several alike, repeats count for the oldest.
+    pub fn set_rules(&mut self, rules: TriageRules) {
+        let firsts = || self.buckets.iter().map(Bucket::first).enumerate();
+        let own = firsts().map(|(position, first)| (first.id, position));
+        let signed = firsts().rev().map(|(position, first)| (first.clone().signed(&rules).id, position));
+        self.index = own.chain(signed).collect();
+        self.rules = rules;
     }
 
     /// Reports a first occurrence at once, and counts any other.
     pub fn record(&mut self, shown: Finding) {
-        let Some(bucket) = self.buckets.get_mut(&shown.id) else {
-            self.events.send(Event::Found(Box::new(shown.clone())));
-            return self.open(shown);
-        };
-        let finding = &mut bucket.finding;
-        finding.count += 1;
-        bucket.unreported_repeats += 1;
-        if shown.known && !mem::replace(&mut finding.known, true) {
-            self.events.send(Event::Found(Box::new(finding.clone())));
-        }
-        let poor = finding.is_flaky() || finding.reproducer.lines().count() > SHORT_REPRODUCER_LINES;
-        if poor && !bucket.busy && finding.count >= bucket.next_challenge {
-            (bucket.busy, bucket.next_challenge) = (true, finding.count * 2);
-            self.waiting.push_back(shown);
+        let shown = shown.signed(&self.rules);
+        match self.index.get(&shown.id) {
+            Some(&position) => self.buckets[position].repeat(shown, &self.events),
+            None => self.record_if_new(shown),
         }
     }
 
-    pub fn take_for_triage(&mut self) -> Option<Finding> {
+    /// For what triage itself comes across, which says nothing of how often fuzzing does.
+    pub fn record_if_new(&mut self, shown: Finding) {
+        let shown = shown.signed(&self.rules);
+        if !self.index.contains_key(&shown.id) {
+            self.events.send(Event::Found(Box::new(shown.clone())));
+            self.open(shown);
+        }
+    }
+
+    pub fn take_first(&mut self) -> Option<Finding> {
         self.waiting.pop_front()
     }
 
-    /// Takes the state of a triage. A first one is saved as it goes, and a challenger only once it has won.
+    /// A later occurrence that may have another cause, or give a better reproducer.
+    pub fn take_repeat(&mut self) -> Option<Finding> {
+        (0..self.buckets.len()).find_map(|_| {
+            self.turn = (self.turn + 1) % self.buckets.len();
+            self.buckets[self.turn].take_repeat()
+        })
+    }
+
+    /// Takes the state of a triage. A first one is saved as it goes, and a repeat only once it is done.
     pub fn update(&mut self, state: &Finding) {
-        let bucket = self.buckets.get_mut(&state.id).expect("only recorded findings are triaged");
-        bucket.busy = !state.triaged;
-        let held = &mut bucket.finding;
-        let better = if held.triaged {
-            state.triaged && merit(state) > merit(held)
-        } else {
-            state.triaged || state.reproducer != held.reproducer
-        };
-        if better {
-            *held = Finding { count: held.count, known: held.known, ..state.clone() };
-            self.events.send(Event::Found(Box::new(held.clone())));
-        }
+        let bucket = self.buckets.iter_mut().find(|bucket| bucket.first().id == state.id);
+        bucket.expect("only recorded findings are triaged").update(state, &self.events);
     }
 
     /// Also sends the repeats since the last report.
     pub fn report(&mut self, statistics: &mut Statistics) {
-        statistics.findings = self.buckets.len() as u64;
-        for (&finding, bucket) in self.buckets.iter_mut().filter(|(_, bucket)| bucket.unreported_repeats > 0) {
-            self.events.send(Event::Repeated { finding, times: mem::take(&mut bucket.unreported_repeats) });
+        statistics.findings = self.buckets.iter().map(Bucket::listed).sum();
+        for bucket in self.buckets.iter_mut().filter(|bucket| bucket.unreported_repeats > 0) {
+            let times = mem::take(&mut bucket.unreported_repeats);
+            self.events.send(Event::Repeated { finding: bucket.first().id, times });
         }
     }
 
     fn open(&mut self, finding: Finding) {
-        let busy = !finding.triaged;
-        if busy {
-            // Ahead of all challengers.
-            self.waiting.push_front(finding.clone());
+        if !finding.triaged && finding.status != Status::Ignored {
+            self.waiting.push_back(finding.clone());
         }
-        self.buckets.insert(finding.id, Bucket { finding, unreported_repeats: 0, busy, next_challenge: 0 });
+        self.index.insert(finding.id, self.buckets.len());
+        self.buckets.push(Bucket::new(finding));
     }
-}
-
-fn merit(finding: &Finding) -> impl Ord {
-    (finding.attempts.iter().filter(|&&shown| shown).count(), Reverse(finding.reproducer.len()))
 }

@@ -16,11 +16,11 @@ use espalier_generate::Generator;
 use fastrand::Rng;
 
 use crate::error::Halt;
-use crate::findings::Triage;
 use crate::settings::Settings;
 use crate::shared::Shared;
 use ledger::{Ledger, Stage};
 use runner::Runner;
+use triage::Desk;
 
 struct Job<'a> {
     shared: &'a Shared,
@@ -31,8 +31,7 @@ struct Job<'a> {
     ledger: Ledger,
     /// The flags for new samples. Work on an old one borrows the engine with that sample's flags.
     flags: Vec<String>,
-    /// The finding that this job is working on.
-    triage: Option<Triage>,
+    triage: Desk,
     /// Reused for the text of each new sample.
     source: String,
 }
@@ -57,7 +56,7 @@ impl<'a> Job<'a> {
             settings,
             rng,
             ledger: Ledger::default(),
-            triage: None,
+            triage: Desk::new(),
             source: String::new(),
         })
     }

@@ -1,37 +1,83 @@
-//! Works on a finding in slices, between which fuzzing goes on.
+//! Works on findings in slices, between which fuzzing goes on.
 
 use std::time::Instant;
 
+use espalier_engine::Executor;
+
 use super::Job;
 use crate::error::Halt;
-use crate::findings::Triage;
-use crate::protocol::{Origin, Sample};
-use crate::tuning::TRIAGE_SLICE;
+use crate::findings::{Findings, Triage};
+use crate::protocol::Finding;
+use crate::tuning::{REPEAT_SHARE, TRIAGE_SLICE};
+
+/// The findings that a job is working on.
+pub struct Desk {
+    first: Option<Work>,
+    /// It waits while there is a first finding.
+    repeat: Option<Work>,
+    /// From when on repeats are within their share again.
+    repeats_resume: Instant,
+}
+
+/// Triage ends process after process, so it leaves the one that fuzzes alone.
+struct Work {
+    triage: Triage,
+    executor: Executor,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self { first: None, repeat: None, repeats_resume: Instant::now() }
+    }
+}
 
 impl Job<'_> {
     /// Does nothing where no finding waits.
     pub(super) fn triage(&mut self) -> Result<(), Halt> {
-        let timeouts = self.settings.timeouts;
-        let next = || Some(Triage::new(self.shared.findings.lock().take_for_triage()?, timeouts, timeouts.long));
-        let Some(mut triage) = self.triage.take().or_else(next) else { return Ok(()) };
-        let result = self.advance(&mut triage);
-        self.shared.findings.lock().update(triage.finding());
-        self.triage = Some(triage).filter(|triage| !triage.finding().triaged);
-        result
-    }
-
-    fn advance(&mut self, triage: &mut Triage) -> Result<(), Halt> {
         let started = Instant::now();
-        while started.elapsed() < TRIAGE_SLICE
-            && let Some(trial) = triage.next_trial()
-        {
-            trial.prepare(&mut self.runner.executor, &triage.finding().flags);
-            let mut run = self.runner.run(&trial.script, trial.timeout)?;
-            triage.record(run.finding.take_if(|shown| shown.id == triage.finding().id), run.cost);
-            let parent = triage.finding().sample;
-            let sample = || Sample { parent, ..Sample::new(Origin::Minimised, trial.script.clone(), None) };
-            self.runner.harvest(run, &trial.script, sample)?;
+        let first = self.triage.first.take();
+        if let Some(work) = self.resume_or_take(first, Findings::take_first)? {
+            self.triage.first = self.advance(work)?;
+        } else if started >= self.triage.repeats_resume {
+            let repeat = self.triage.repeat.take();
+            if let Some(work) = self.resume_or_take(repeat, Findings::take_repeat)? {
+                self.triage.repeat = self.advance(work)?;
+                self.triage.repeats_resume = started + started.elapsed().div_f64(REPEAT_SHARE);
+            }
         }
         Ok(())
+    }
+
+    fn resume_or_take(
+        &self,
+        work: Option<Work>,
+        take: fn(&mut Findings) -> Option<Finding>,
+    ) -> Result<Option<Work>, Halt> {
+        if work.is_some() {
+            return Ok(work);
+        }
+        let Some(finding) = take(&mut self.shared.findings.lock()) else { return Ok(None) };
+        let mut executor = Executor::new(&self.shared.engine, self.settings.limits)?;
+        executor.mute_all()?;
+        executor.set_interrupt(self.shared.stopping.clone());
+        let timeouts = self.settings.timeouts;
+        Ok(Some(Work { triage: Triage::new(finding, self.settings.triage.clone(), timeouts, timeouts.long), executor }))
+    }
+
+    /// Returns the work unless it is done.
+    fn advance(&self, mut work: Work) -> Result<Option<Work>, Halt> {
+        let (started, Work { triage, executor }) = (Instant::now(), &mut work);
+        while started.elapsed() < TRIAGE_SLICE && !triage.finding().triaged && self.shared.counters.admit_execution() {
+            let other = triage.step(executor)?;
+            // A trial that was cut short is no evidence, so this slice is not saved.
+            if self.shared.is_stopping() {
+                return Err(Halt::Stopped);
+            }
+            if let Some(other) = other {
+                self.shared.findings.lock().record_if_new(Finding { sample: triage.finding().sample, ..other });
+            }
+        }
+        self.shared.findings.lock().update(triage.finding());
+        Ok(Some(work).filter(|work| !work.triage.finding().triaged))
     }
 }

@@ -8,7 +8,7 @@ mod statistics;
 use espalier_generate::Config;
 use serde::{Deserialize, Serialize};
 
-pub use finding::{Finding, FindingKind};
+pub use finding::{Attempt, Finding, FindingKind, Status};
 pub use id::Id;
 pub use sample::{Ending, Measurement, Origin, Priority, Sample, script};
 pub use statistics::Statistics;
@@ -56,7 +56,8 @@ pub enum Event {
     Kept { entry: Box<Entry>, supersedes: Option<Id> },
     /// Sets or replaces the measurement of a stored sample.
     Measured { sample: Id, measurement: Measurement },
-    /// A new finding, or a newer state of one. Only [`Event::Repeated`] changes the count of one that is stored.
+    /// A new finding, or a newer state of one. Only [`Event::Repeated`] changes the count of one that is stored,
+    /// and only a user its status and its parent.
     Found(Box<Finding>),
     /// Adds to a finding's count.
     Repeated { finding: Id, times: u64 },

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use espalier_campaign::{Error, Event, Finding, judge, reduce};
+use espalier_campaign::{Error, Event, Finding, Status, judge, reduce};
+use espalier_generate::Config;
 
 use crate::harness::{Workspace, executor, import};
 
@@ -15,9 +16,13 @@ fn finding_of(script: &str) -> Option<Finding> {
     judge(&executor().run(script, Duration::from_secs(10)).unwrap(), script, &[])
 }
 
+fn reduced(source: &str) -> Result<Finding, Error> {
+    reduce(&mut executor(), source, &Default::default())
+}
+
 fn check_reduced(finding: &Finding) {
     assert!(finding.triaged && finding.reproducer.lines().count() <= 2, "{finding:?}");
-    assert_eq!(finding.attempts, [true; 3]);
+    assert_eq!((finding.shown(), finding.attempts.len()), (3, 3));
     assert_eq!(finding_of(&finding.reproducer).unwrap().signature, finding.signature);
     assert!(finding.output.contains("Assertion"), "{finding:?}");
 }
@@ -30,7 +35,7 @@ fn workspace_with(finding: &Finding, imports: &[&str]) -> Workspace {
 
 #[test]
 fn reduces_one_program() {
-    let finding = reduce(&mut executor(), &buried(CRASH)).unwrap();
+    let finding = reduced(&buried(CRASH)).unwrap();
     check_reduced(&finding);
     assert_eq!(*finding.original, buried(CRASH));
 }
@@ -39,13 +44,13 @@ fn reduces_one_program() {
 fn reduction_keeps_the_signature() {
     // Without the first line, it crashes in another way.
     let source = "var kind = 1;\nfuzzilli('FUZZILLI_CRASH', typeof kind == 'number' ? kind : 0);";
-    check_reduced(&reduce(&mut executor(), source).unwrap());
+    check_reduced(&reduced(source).unwrap());
 }
 
 #[test]
 fn refuses_to_reduce_what_shows_nothing() {
-    assert!(matches!(reduce(&mut executor(), "throw 1"), Err(Error::NoFinding(outcome)) if outcome == "threw"));
-    assert!(matches!(reduce(&mut executor(), "throw"), Err(Error::Parse(_))));
+    assert!(matches!(reduced("throw 1"), Err(Error::NoFinding(outcome)) if outcome == "threw"));
+    assert!(matches!(reduced("throw"), Err(Error::Parse(_))));
 }
 
 #[test]
@@ -88,4 +93,52 @@ fn keeps_what_does_not_reproduce_until_a_repeat_does() {
     let mut workspace = workspace_with(flaky, &[&buried(CRASH)]);
     workspace.fuzz_until(|workspace| !workspace.findings[&finding.id].is_flaky());
     check_reduced(&workspace.findings[&finding.id]);
+}
+
+#[test]
+fn keeps_each_distinct_reproducer_of_a_signature_once() {
+    let other_cause = "Reflect.ownKeys(new Proxy({}, { ownKeys: fuzzilli.bind(0, 'FUZZILLI_CRASH', 1) }));";
+    let first = reduced(CRASH).unwrap();
+    let mut workspace = workspace_with(&first, &[other_cause]);
+    workspace.fuzz_until(|workspace| workspace.findings.values().any(|finding| finding.parent == Some(first.id)));
+
+    workspace
+        .corpus
+        .extend([buried(CRASH), buried(other_cause)].map(|it| import(&it, None)).map(|it| (it.sample.id, it)));
+    workspace.fuzz(1, 300);
+    let same: Vec<_> = workspace.findings.values().filter(|finding| finding.signature == first.signature).collect();
+    assert_eq!(same.len(), 2, "{same:#?}");
+    assert_eq!(workspace.findings[&first.id].reproducer, first.reproducer);
+    assert_eq!(workspace.findings[&first.id].count, 4);
+}
+
+#[test]
+fn reduces_what_shows_only_now_and_then() {
+    let source = buried("if (Math.random() < 0.7) fuzzilli('FUZZILLI_CRASH', 1);");
+    let finding = Finding { reproducer: source.into(), ..finding_of(CRASH).unwrap() };
+    let finding = espalier_campaign::triage(&mut executor(), finding, &Default::default()).unwrap();
+    assert!(finding.reproducer.lines().count() < 10 && finding.shown() > 0, "{finding:?}");
+}
+
+#[test]
+fn rules_set_the_depth_and_what_is_ignored() {
+    let shown = finding_of("fuzzilli('FUZZILLI_CRASH', 0)").unwrap();
+    for (rules, signature, status) in [
+        ("depth = 0", "SIGSEGV", Status::New),
+        ("depth = 2", "SIGSEGV in host_fuzzilli < js_call_c_function", Status::New),
+        ("depth = 1\nignore_frames = ['host_*']", "SIGSEGV in js_call_c_function", Status::New),
+        ("depth = 1\nignore = ['* in host_*']", "SIGSEGV in host_fuzzilli", Status::Ignored),
+    ] {
+        let signed = shown.clone().signed(&Config::parse(&format!("[triage]\n{rules}")).unwrap().triage);
+        assert_eq!((signed.signature.as_str(), signed.status), (signature, status));
+    }
+}
+
+#[test]
+fn new_rules_do_not_multiply_a_finding() {
+    let first = reduced("fuzzilli('FUZZILLI_CRASH', 0)").unwrap();
+    let config = Config::parse("[triage]\ndepth = 1").unwrap();
+    let mut workspace = Workspace { config, ..workspace_with(&first, &["1; fuzzilli('FUZZILLI_CRASH', 0)"]) };
+    workspace.fuzz_until(|workspace| workspace.findings[&first.id].count == 2);
+    assert_eq!(workspace.findings.values().filter(|finding| finding.known).count(), 1);
 }

@@ -1,9 +1,8 @@
-//! A campaign's summary, samples and findings.
+//! A campaign's summary and samples.
 
 use std::time::Duration;
 
 use espalier_service::corpus::{Exported, SampleDetail, SampleSummary};
-use espalier_service::findings::Finding;
 use espalier_service::fuzz::{Fuzzed, StopReason};
 use espalier_service::search::Priority;
 
@@ -66,41 +65,11 @@ impl Show for SampleDetail {
     }
 }
 
-impl Show for Vec<Finding> {
-    fn show(&self) -> String {
-        let row = |finding: &Finding| {
-            let lines = number(finding.reproducer.lines().count() as u64);
-            [
-                finding.id.to_string(),
-                word(finding.kind),
-                number(finding.count),
-                lines,
-                state(finding),
-                finding.signature.clone(),
-            ]
-        };
-        list(["ID", "KIND", "COUNT", "LINES", "STATE", "SIGNATURE"], self.iter().map(row), "findings")
-    }
-}
-
-impl Show for Finding {
-    fn show(&self) -> String {
-        let (shown, tried) = (self.attempts.iter().filter(|&&shown| shown).count(), self.attempts.len());
-        let facts = fields([
-            ("id", self.id.to_string()),
-            ("kind", word(self.kind)),
-            ("signature", self.signature.clone()),
-            ("count", number(self.count)),
-            ("state", state(self)),
-            ("reproduced", optional((tried > 0).then(|| format!("in {shown} of {tried} fresh processes")))),
-            ("flags", self.flags.join(" ")),
-            ("from sample", optional(self.sample)),
-        ]);
-        [facts, section("Engine's output", &self.output), section("Reproducer", &self.reproducer)].concat()
-    }
-}
-
-fn list<const N: usize>(heading: [&str; N], rows: impl ExactSizeIterator<Item = [String; N]>, what: &str) -> String {
+pub(super) fn list<const N: usize>(
+    heading: [&str; N],
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+    what: &str,
+) -> String {
     match rows.len() {
         0 => format!("This campaign has no {what}"),
         _ => table([heading.map(String::from)].into_iter().chain(rows)),
@@ -119,10 +88,4 @@ fn steering(sample: &SampleSummary) -> String {
 
 pub(super) fn origin(sample: &SampleSummary) -> String {
     sample.imported_from.as_ref().map_or_else(|| word(sample.origin), |path| format!("imported from {path}"))
-}
-
-fn state(finding: &Finding) -> String {
-    let reduction = if finding.triaged { "reduced" } else { "unreduced" };
-    let marks = [(true, reduction), (finding.is_flaky(), "flaky"), (finding.known, "known")];
-    marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect::<Vec<_>>().join(", ")
 }

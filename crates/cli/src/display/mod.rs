@@ -5,6 +5,7 @@ mod chart;
 mod config;
 mod coverage;
 mod engines;
+mod findings;
 mod format;
 mod import;
 mod live;
@@ -13,6 +14,7 @@ mod programs;
 mod steering;
 
 pub use config::fit_report;
+pub use findings::Row;
 pub use live::Live;
 pub use output::{Output, Show, note};
 pub use steering::Programs;

@@ -3,8 +3,10 @@
 mod config;
 mod coverage;
 mod engines;
+mod findings;
 mod fuzz;
 mod import;
+mod planted;
 mod programs;
 mod project;
 mod steering;

@@ -14,6 +14,7 @@ pub(crate) use blocks::BLOCKS_VERSION;
 pub(crate) use elf::{Binary, loaded_libraries};
 pub use source_map::{Detail, SourceMap};
 pub use symbols::Place;
+pub(crate) use symbols::{Frame, Symbols};
 
 use crate::profile::Stock;
 

@@ -24,6 +24,13 @@ pub struct Place<'a> {
     pub line: u32,
 }
 
+/// A function that is running at some address.
+pub(crate) struct Frame {
+    pub function: String,
+    /// `file:line`.
+    pub place: Option<String>,
+}
+
 impl<'a> Symbols<'a> {
     pub(crate) fn new(binary: &'a Binary) -> io::Result<Self> {
         let elf = binary.elf()?;
@@ -46,6 +53,22 @@ impl<'a> Symbols<'a> {
     pub(crate) fn place(&self, address: u64) -> Option<Place<'_>> {
         let Location { file, line, .. } = self.dwarf.as_ref()?.find_location(address).ok()??;
         Some(Place { file: file?, line: line.filter(|&line| line > 0)? })
+    }
+
+    /// The functions that were inlined at an address, innermost first, and then the one that was compiled.
+    pub(crate) fn frames(&self, address: u64) -> Vec<Frame> {
+        let mut found = self.dwarf.as_ref().and_then(|dwarf| dwarf.find_frames(address).skip_all_loads().ok());
+        let described = iter::from_fn(|| found.as_mut()?.next().ok()?).filter_map(|frame| {
+            let place = frame.location.and_then(|place| Some(format!("{}:{}", place.file?, place.line?)));
+            Some(Frame { function: demangle(&frame.function?.raw_name().ok()?), place })
+        });
+        let mut frames: Vec<_> = described.collect();
+        // The symbol has the namespace, which brief debug information leaves out.
+        if let Some(function) = self.name(address) {
+            let place = frames.pop().and_then(|outermost| outermost.place);
+            frames.push(Frame { function: function.to_owned(), place });
+        }
+        frames
     }
 
     pub(super) fn function(&self, address: u64) -> Option<&Function<'a>> {

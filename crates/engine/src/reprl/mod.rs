@@ -20,7 +20,9 @@ const PRINTED: RawFd = 103;
 // For an engine with breakpoints.
 pub(crate) const TABLE: RawFd = 104;
 pub(crate) const PRELOAD: RawFd = 105;
-pub(crate) const LAST_DESCRIPTOR: RawFd = PRELOAD;
+// For any engine.
+pub(crate) const STACK_LIBRARY: RawFd = 106;
+pub(crate) const LAST_DESCRIPTOR: RawFd = STACK_LIBRARY;
 
 /// JavaScriptCore maps this much of the script's file, and wants a script to be shorter.
 const SCRIPT_FILE_BYTES: usize = 16 << 20;

@@ -75,6 +75,7 @@ impl Process {
         let Launch { engine, streams, breakpoints, .. } = launch;
         engine.check_unchanged()?;
         let mut env = engine.profile().env.clone();
+        engine.stacks().extend_env(&mut env);
         if let Some(breakpoints) = breakpoints {
             breakpoints.extend_env(&mut env);
             if engine.profile().stock.is_some() {
@@ -156,6 +157,7 @@ impl Control {
         let (replies, child_replies) = io::pipe()?;
         let mut descriptors = vec![(COMMANDS, unread_commands.as_fd()), (REPLIES, child_replies.as_fd())];
         descriptors.extend(streams.descriptors());
+        descriptors.extend(engine.stacks().descriptor());
         descriptors.extend(breakpoints.into_iter().flat_map(Breakpoints::descriptors));
         streams.load("")?;
         let command = Command {

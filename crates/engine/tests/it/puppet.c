@@ -12,6 +12,11 @@
 
 static int is(const char *text, const char *word) { return strcmp(text, word) == 0; }
 
+static int ping(int depth);
+static int pong(int depth) { return ping(depth + 1) + 1; }
+static int ping(int depth) { return pong(depth + 1) + 1; }
+static void fault(void) { *(volatile int *)0 = 0; }
+
 static void answer(int status) { write(101, &status, 4); }
 
 int main(int argc, char **argv) {
@@ -41,6 +46,8 @@ int main(int argc, char **argv) {
     if (is(order, "leak")) memset(malloc(1 << 20), 1, 1 << 20);
     if (is(order, "exit")) exit(atoi(text));
     if (is(order, "raise")) raise(atoi(text));
+    if (is(order, "fault")) fault();
+    if (is(order, "recurse")) ping(0);
     if (is(order, "block")) pause();
     if (is(order, "abort")) fputs(text, stderr), abort();
     if (is(order, "fail")) fputs(text, stderr), exit(1);

@@ -92,9 +92,42 @@ fn address_sanitizer_works_in_confinement() {
     assert_eq!(executor.run("overflow 7", PATIENCE).unwrap().outcome, Outcome::Ok);
     let [first, second] =
         ["overflow 8", "overflow 9"].map(|order| match executor.run(order, PATIENCE).unwrap().outcome {
-            Outcome::Crashed(crash) => crash.signature,
+            Outcome::Crashed(crash) => (crash.signature, crash.frames[0].clone()),
             outcome => panic!("{order} {outcome}"),
         });
-    assert!(first.starts_with("AddressSanitizer: heap-buffer-overflow (puppet+0x"), "{first}");
+    assert_eq!(first, ("AddressSanitizer: heap-buffer-overflow".into(), "main".into()));
     assert_eq!(first, second);
+}
+
+#[test]
+fn the_stack_counts_where_nothing_else_tells_the_place() {
+    let puppet = Puppet::new();
+    let mut executor = executor(&puppet.generic());
+    for (order, signature, top) in [
+        ("fault", "SIGSEGV", &["fault", "main"][..]),
+        ("raise 4", "SIGILL", &["main", "_start"]),
+        ("recurse", "stack-overflow", &["ping", "pong"]),
+        ("abort ASSERTION FAILED: cell\n", "ASSERTION FAILED: cell", &[]),
+        (
+            "fail Received signal 11 SEGV_MAPERR 0\n./d8(v8::internal::Map::Copy(int)+0x13) [0x55d0]\n",
+            "Received signal 11",
+            &["v8::internal::Map::Copy"],
+        ),
+        ("fail Received signal 11\n    #0 0x1 (/bin/sh+0x5000)\n", "Received signal 11", &[]),
+    ] {
+        let Outcome::Crashed(crash) = executor.run(order, PATIENCE).unwrap().outcome else { panic!("{order}") };
+        assert_eq!(crash.signature, signature);
+        assert_eq!(crash.frames.iter().take(2).collect::<Vec<_>>(), top, "{}", crash.stderr);
+    }
+}
+
+#[test]
+fn a_crash_has_the_earlier_scripts_of_its_own_process() {
+    let puppet = Puppet::new();
+    let mut executor = executor(&puppet.generic());
+    for order in ["edge 1", "exit 0", "edge 2", "edge 3"] {
+        executor.run(order, PATIENCE).unwrap();
+    }
+    let Outcome::Crashed(crash) = executor.run("fault", PATIENCE).unwrap().outcome else { panic!() };
+    assert_eq!(crash.earlier, ["edge 2".into(), "edge 3".into()]);
 }

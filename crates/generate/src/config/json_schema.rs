@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::entry::MAX_WEIGHT;
 use super::keys::{COUNT, NONE, Setting, lengths, parts, settings};
 use super::read::{DEPTHS, MEMORIES_MB, SIZES};
+use super::triage::SIGNATURE_DEPTHS;
 use super::{Config, Execution, ProgramSettings};
 use crate::mutate::Mutator;
 use crate::text::{NumberKind, RegExpPart, TextKind};
@@ -71,6 +72,11 @@ fn sections() -> Value {
             "optional_flags": map("Each is drawn with its probability when an engine starts.", reference("probability")),
             "timeout": text("`auto`, or a duration such as `250ms`."),
             "memory_mb": integer(&format!("An engine's memory in MiB. Default: {}.", execution.memory_mb), MEMORIES_MB),
+        })),
+        "triage": record("What makes two findings the same, and which are of no interest.", json!({
+            "depth": integer("How many frames of the stack a signature has.", SIGNATURE_DEPTHS),
+            "ignore_frames": described("Functions that signatures pass over.", json!({ "type": "array", "items": { "type": "string" } })),
+            "ignore": described("Signatures that are only counted.", json!({ "type": "array", "items": { "type": "string" } })),
         })),
     })
 }

@@ -11,6 +11,7 @@ mod presets;
 pub(crate) mod read;
 mod read_nodes;
 mod spelled_out;
+mod triage;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -22,6 +23,7 @@ pub use edit::Change;
 pub(crate) use nodes::overlaid;
 pub use nodes::{Count, FieldSettings, Literal, NodeSettings, Nodes, Part};
 pub use plan::{Anchor, Lock, Plan, PlanRule};
+pub use triage::TriageRules;
 
 use crate::mutate::Mutator;
 use crate::text::{NumberKind, RegExpPart, TextKind};
@@ -49,6 +51,7 @@ pub struct Config {
     /// The user's own files of idioms: each one's source, by the name that stands before the `/`.
     pub idiom_files: BTreeMap<String, String>,
     pub execution: Execution,
+    pub triage: TriageRules,
     document: toml::Table,
 }
 

@@ -12,6 +12,7 @@ use wildmatch::WildMatch;
 use super::document::is_bare;
 use super::entry::{Entry, Read, Record, Row};
 use super::read_nodes::{read_nodes, read_setting};
+use super::triage::read_triage;
 use super::{Config, Execution, Factors, Nodes, ProgramSettings, Rule};
 use crate::weights::{Choice, Weights};
 
@@ -40,6 +41,7 @@ impl Config {
             builtins: Factors(record.or_default("builtins", |entry| read_map(entry, Entry::weight))?),
             idiom_files: record.or_default("idiom_files", read_idiom_files)?,
             execution: record.or_default("execution", read_execution)?,
+            triage: record.or_default("triage", read_triage)?,
             document: Table::new(),
         };
         record.finish(config).map(|config| Self { document, ..config })

@@ -75,7 +75,9 @@ impl<'a> Recorder<'a> {
         }
         for event in self.unsaved.drain(..) {
             match event {
-                Event::Found(finding) if self.findings.insert(finding.id) => report(Update::Found(finding)),
+                Event::Found(finding) if finding.parent.is_none() && self.findings.insert(finding.id) => {
+                    report(Update::Found(finding))
+                }
                 Event::Refused(reason) => report(Update::Refused(reason)),
                 _ => {}
             }

@@ -100,7 +100,9 @@ pub fn import(scope: &Scope, request: &ImportRequest) -> Result<Imported> {
     let campaign = store.campaign(&scope.campaign);
     let (paths, tests) = save(campaign, &files.tests)?;
     let failures = engine.as_ref().map_or(Ok(Vec::new()), |engine| trial::failures(engine, &config, &tests))?;
-    campaign.add_known_findings(&known_findings(&failures))?;
+    if let Some(engine) = &engine {
+        campaign.add_known_findings(&known_findings(&failures), engine.name(), engine.build_id())?;
+    }
 
     let failed: Vec<_> = failures.into_iter().map(|failure| Problem::failed(paths[failure.index], failure)).collect();
     let skipped: Vec<_> = files.skipped.into_iter().map(|(path, skip)| Problem::skipped(&path, skip)).collect();

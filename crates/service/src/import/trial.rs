@@ -33,7 +33,7 @@ pub fn failures(engine: &Engine, config: &Config, tests: &[&Test]) -> Result<Vec
         executor.mute_all()?;
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let mine = indices.map_while(|index| Some((index, *tests.get(index)?)));
-        mine.filter_map(|(index, test)| try_one(&mut executor, index, test).transpose()).collect()
+        mine.filter_map(|(index, test)| try_one(&mut executor, config, index, test).transpose()).collect()
     };
     let mut failures = Vec::new();
     thread::scope(|scope| {
@@ -45,7 +45,7 @@ pub fn failures(engine: &Engine, config: &Config, tests: &[&Test]) -> Result<Vec
     Ok(failures)
 }
 
-fn try_one(executor: &mut Executor, index: usize, test: &Test) -> Result<Option<Failure>> {
+fn try_one(executor: &mut Executor, config: &Config, index: usize, test: &Test) -> Result<Option<Failure>> {
     let (script, flags) = (test.sample.script(), executor.flags().to_vec());
     let execution = executor.run(&script, TIMEOUT)?;
     let (fate, cause) = match &execution.outcome {
@@ -61,8 +61,10 @@ fn try_one(executor: &mut Executor, index: usize, test: &Test) -> Result<Option<
         Outcome::TimedOut => (Fate::TimedOut, format!("still running after {TIMEOUT:?}")),
         Outcome::OutOfMemory => (Fate::TimedOut, "out of memory".to_owned()),
     };
-    let known = |finding| Finding { known: true, sample: Some(test.sample.id), ..finding };
+    let known =
+        |finding: Finding| Finding { known: true, sample: Some(test.sample.id), ..finding.signed(&config.triage) };
     let finding = judge(&execution, &script, &flags).map(known);
+    let cause = finding.as_ref().map_or(cause, |finding| finding.signature.clone());
     Ok(Some(Failure { index, fate, cause, finding }))
 }
 

@@ -90,9 +90,16 @@ CREATE TABLE measurements (
 CREATE TABLE findings (
     campaign TEXT NOT NULL REFERENCES campaigns,
     id TEXT NOT NULL,
-    -- Several processes change these two, so they override what `finding` says.
+    -- Several processes change these four, so they override what `finding` says.
     count INTEGER NOT NULL,
     known INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    parent TEXT,
+    -- What its reproducer ran on.
+    engine TEXT NOT NULL,
+    build TEXT NOT NULL,
+    notes TEXT NOT NULL DEFAULT '[]', -- JSON
+    rechecks TEXT NOT NULL DEFAULT '[]', -- JSON
     finding TEXT NOT NULL, -- JSON
     UNIQUE (campaign, id)
 ) STRICT;

@@ -1,0 +1,138 @@
+//! The occurrences of one signature, which may have several causes.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::mem;
+
+use super::shape::Shape;
+use crate::protocol::{Event, Finding, Id, Status};
+use crate::shared::Events;
+use crate::tuning::{REPRODUCERS, WAITING_REPEATS};
+
+pub struct Bucket {
+    /// One for each distinct reproducer. The first holds the count.
+    cases: Vec<Case>,
+    waiting: VecDeque<Repeat>,
+    /// The count from which a repeat is reduced even if it looks like a known cause. It doubles each time.
+    next_spot_check: u64,
+    pub unreported_repeats: u64,
+}
+
+struct Case {
+    finding: Finding,
+    shape: Shape,
+}
+
+struct Repeat {
+    finding: Finding,
+    spot_check: bool,
+}
+
+impl Case {
+    fn new(finding: Finding) -> Self {
+        Self { shape: if finding.triaged { Shape::of(&finding) } else { Shape::default() }, finding }
+    }
+
+    /// Gives this row another reproducer, and returns the one that it had.
+    fn replace(&mut self, new: Self, events: &Events) -> Self {
+        let Finding { id, count, known, status, parent, .. } = self.finding;
+        let signature = self.finding.signature.clone();
+        let finding = Finding { id, signature, count, known, status, parent, ..new.finding };
+        events.send(Event::Found(Box::new(finding.clone())));
+        mem::replace(self, Self { finding, shape: new.shape })
+    }
+}
+
+impl Bucket {
+    pub fn new(first: Finding) -> Self {
+        let next_spot_check = first.count * 2;
+        Self { cases: vec![Case::new(first)], waiting: VecDeque::new(), next_spot_check, unreported_repeats: 0 }
+    }
+
+    pub fn first(&self) -> &Finding {
+        &self.cases[0].finding
+    }
+
+    /// How many lines it has in a list of findings.
+    pub fn listed(&self) -> u64 {
+        self.cases.iter().filter(|case| case.finding.parent.is_none()).count() as u64
+    }
+
+    /// Takes back a further reproducer that an earlier run found.
+    pub fn restore(&mut self, finding: Finding) {
+        self.cases.push(Case::new(finding));
+    }
+
+    pub fn repeat(&mut self, shown: Finding, events: &Events) {
+        let first = &mut self.cases[0].finding;
+        first.count += 1;
+        self.unreported_repeats += 1;
+        if shown.known && !mem::replace(&mut first.known, true) {
+            events.send(Event::Found(Box::new(first.clone())));
+        }
+        let spot_check = first.count >= self.next_spot_check;
+        let has_room = self.waiting.len() < WAITING_REPEATS && self.cases.len() < REPRODUCERS;
+        if has_room && self.first().status != Status::Ignored && (spot_check || !self.explains(&shown)) {
+            if spot_check {
+                self.next_spot_check = self.first().count * 2;
+            }
+            // Triage reports back by this id, which new rules may have made another.
+            self.waiting.push_back(Repeat { finding: Finding { id: self.first().id, ..shown }, spot_check });
+        }
+    }
+
+    pub fn take_repeat(&mut self) -> Option<Finding> {
+        while self.first().triaged {
+            let Repeat { finding, spot_check } = self.waiting.pop_front()?;
+            if spot_check || !self.explains(&finding) {
+                return Some(finding);
+            }
+        }
+        None
+    }
+
+    pub fn update(&mut self, state: &Finding, events: &Events) {
+        let held = self.first();
+        if held.triaged {
+            if state.triaged {
+                self.consider(Case::new(state.clone()), events);
+            }
+        } else if state.triaged || state.reproducer != held.reproducer || state.earlier.len() < held.earlier.len() {
+            self.cases[0].replace(Case::new(state.clone()), events);
+        }
+    }
+
+    /// Keeps a reduced repeat if it is better than its like, or has no like. A flaky one never adds to the list.
+    fn consider(&mut self, mut new: Case, events: &Events) {
+        let like = self.cases.iter().position(|case| case.shape == new.shape);
+        let rival = like.or(self.first().is_flaky().then_some(0));
+        match rival.map(|position| &mut self.cases[position]) {
+            Some(rival) if merit(&new.finding) > merit(&rival.finding) => {
+                let reliable = !new.finding.is_flaky();
+                new = rival.replace(new, events);
+                if like.is_some() || !reliable || new.finding.shown() == 0 {
+                    return;
+                }
+            }
+            None if !new.finding.is_flaky() => {}
+            _ => return,
+        }
+        let first = self.first();
+        let id = Id::of([&first.id.to_string(), &new.finding.scripts().collect::<String>()]);
+        let (signature, parent) = (first.signature.clone(), Some(first.id));
+        new.finding = Finding { id, signature, parent, count: 0, known: false, status: Status::New, ..new.finding };
+        events.send(Event::Found(Box::new(new.finding.clone())));
+        self.cases.push(new);
+    }
+
+    /// Whether a program has all that a known reproducer is made of, and so probably has the same cause.
+    fn explains(&self, shown: &Finding) -> bool {
+        let mut reliable = self.cases.iter().filter(|case| case.finding.triaged && !case.finding.is_flaky());
+        reliable.any(|case| case.shape.fits(&shown.reproducer))
+    }
+}
+
+fn merit(finding: &Finding) -> impl Ord + use<> {
+    let percent = finding.shown() * 100 / finding.attempts.len().max(1);
+    (percent, Reverse(finding.earlier.len()), Reverse(finding.scripts().map(str::len).sum::<usize>()))
+}

@@ -1,0 +1,142 @@
+//! What a campaign has found, and what its user does about it.
+
+mod recheck;
+mod report;
+
+use espalier_campaign::Id;
+pub use espalier_campaign::{Attempt, Finding, Status};
+use espalier_engine::Engine;
+use espalier_generate::Config;
+use espalier_store::{Campaign, Store};
+pub use espalier_store::{Presence, Recheck, StoredFinding};
+use serde::{Deserialize, Serialize};
+
+pub use self::recheck::{BisectRequest, RecheckRequest, bisect, recheck};
+pub use self::report::{Report, report};
+use crate::engines::{self, EngineChoice};
+use crate::{Error, Result, Scope};
+
+/// A finding with all that is listed under it. Its count includes theirs.
+#[derive(Debug, Serialize)]
+pub struct Listed {
+    #[serde(flatten)]
+    pub first: StoredFinding,
+    /// Its further reproducers and the findings that were merged into it, oldest first.
+    pub others: Vec<StoredFinding>,
+}
+
+/// A finding, and the engine to run it on: its own, unless one is named.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindingRequest {
+    pub id: String,
+    pub engine: EngineChoice,
+}
+
+/// Oldest first.
+pub fn list(scope: &Scope) -> Result<Vec<Listed>> {
+    let all = All::read(scope.open()?.campaign(&scope.campaign))?;
+    Ok(all.0.iter().filter(|stored| stored.finding.parent.is_none()).map(|stored| all.listed(stored)).collect())
+}
+
+/// The finding whose id begins with these digits, also if it is listed under another.
+pub fn show(scope: &Scope, id: &str) -> Result<Listed> {
+    change(scope, id, |_, _, _| Ok(()))
+}
+
+pub fn set_status(scope: &Scope, id: &str, status: Status) -> Result<Listed> {
+    change(scope, id, |campaign, _, finding| Ok(campaign.set_status(finding.id, status)?))
+}
+
+pub fn add_note(scope: &Scope, id: &str, text: &str) -> Result<Listed> {
+    change(scope, id, |campaign, _, finding| Ok(campaign.add_note(finding.id, text)?))
+}
+
+/// Lists the others under the first. Each goes on counting its own repeats, so [`split`] undoes this exactly.
+pub fn merge(scope: &Scope, into: &str, others: &[String]) -> Result<Listed> {
+    change(scope, into, |campaign, all, into| {
+        let others = others.iter().map(|id| Ok(all.find(id)?.finding.id)).collect::<Result<Vec<_>>>()?;
+        match others.iter().find(|&&other| other == into.id || all.ancestors(into).any(|id| id == other)) {
+            Some(&other) => Err(Error::MergeIntoItself(other)),
+            None => Ok(campaign.set_parent(&others, Some(into.id))?),
+        }
+    })
+}
+
+/// Makes a further reproducer, or a finding that was merged, a finding of its own.
+pub fn split(scope: &Scope, id: &str) -> Result<Listed> {
+    change(scope, id, |campaign, _, finding| match finding.parent {
+        Some(_) => Ok(campaign.set_parent(&[finding.id], None)?),
+        None => Err(Error::NothingToSplit(finding.id)),
+    })
+}
+
+/// Triages a finding now, as a campaign would. One that no longer shows stays as it is.
+pub fn reduce(scope: &Scope, request: &FindingRequest) -> Result<Listed> {
+    let Subject { store, config, stored } = Subject::read(scope, &request.id)?;
+    let engine = engine_for(&stored, &request.engine, &store)?;
+    let mut executor = engines::executor(&engine, &config)?;
+    let finding = espalier_campaign::triage(&mut executor, stored.finding, &config.triage)?;
+    if finding.shown() == 0 {
+        return Err(Error::not_shown(&engine, &finding.attempts));
+    }
+    store.campaign(&scope.campaign).save_finding(&finding, engine.name(), engine.build_id())?;
+    show(scope, &request.id)
+}
+
+/// Returns the finding as it is afterwards.
+fn change(scope: &Scope, id: &str, work: impl FnOnce(Campaign, &All, &Finding) -> Result<()>) -> Result<Listed> {
+    let store = scope.open()?;
+    let campaign = store.campaign(&scope.campaign);
+    let before = All::read(campaign)?;
+    work(campaign, &before, &before.find(id)?.finding)?;
+    let after = All::read(campaign)?;
+    Ok(after.listed(after.find(id)?))
+}
+
+/// A campaign's findings, as trees.
+struct All(Vec<StoredFinding>);
+
+impl All {
+    fn read(campaign: Campaign) -> Result<Self> {
+        Ok(Self(campaign.findings()?))
+    }
+
+    fn find(&self, id: &str) -> Result<&StoredFinding> {
+        let matches = self.0.iter().filter(|stored| stored.finding.id.to_string().starts_with(id));
+        Error::only_match(matches.collect(), "finding", id)
+    }
+
+    /// It ends even if two users have merged two findings into each other at the same moment.
+    fn ancestors(&self, finding: &Finding) -> impl Iterator<Item = Id> {
+        let parent = |&id: &Id| self.0.iter().find(|stored| stored.finding.id == id)?.finding.parent;
+        std::iter::successors(finding.parent, parent).take(self.0.len())
+    }
+
+    fn listed(&self, first: &StoredFinding) -> Listed {
+        let is_under = |other: &&StoredFinding| self.ancestors(&other.finding).any(|id| id == first.finding.id);
+        let (mut first, others) = (first.clone(), self.0.iter().filter(is_under).cloned().collect::<Vec<_>>());
+        // A further reproducer has no count of its own: repeats go by the signature alone.
+        first.finding.count =
+            (first.finding.count + others.iter().map(|other| other.finding.count).sum::<u64>()).max(1);
+        Listed { first, others }
+    }
+}
+
+/// What it takes to run a finding again.
+struct Subject {
+    store: Store,
+    config: Config,
+    stored: StoredFinding,
+}
+
+impl Subject {
+    fn read(scope: &Scope, id: &str) -> Result<Self> {
+        let store = scope.open()?;
+        let stored = All::read(store.campaign(&scope.campaign))?.find(id)?.clone();
+        Ok(Self { config: crate::config::in_force(&store, scope)?, store, stored })
+    }
+}
+
+fn engine_for(stored: &StoredFinding, choice: &EngineChoice, store: &Store) -> Result<Engine> {
+    engines::resolve(&engines::find(store, choice.name.as_ref().unwrap_or(&stored.engine))?, choice.unconfined)
+}
