@@ -18,6 +18,34 @@ pub fn draw<T>(rng: &mut Rng, items: impl Iterator<Item = (T, f32)> + Clone) -> 
     last
 }
 
+/// One of the items, each as likely as any other.
+pub(crate) fn pick<T>(rng: &mut Rng, mut items: impl Iterator<Item = T> + Clone) -> Option<T> {
+    items.nth(rng.usize(..items.clone().count().max(1)))
+}
+
+/// Items to draw from in logarithmic time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pool {
+    running_totals: Vec<(f32, u32)>,
+}
+
+impl Pool {
+    pub fn add(&mut self, item: u32, weight: f32) {
+        if weight > 0.0 {
+            self.running_totals.push((self.total() + weight, item));
+        }
+    }
+
+    pub fn total(&self) -> f32 {
+        self.running_totals.last().map_or(0.0, |(total, _)| *total)
+    }
+
+    pub fn draw(&self, rng: &mut Rng) -> Option<u32> {
+        let point = rng.f32() * self.total();
+        self.running_totals.get(self.running_totals.partition_point(|(total, _)| *total < point)).map(|row| row.1)
+    }
+}
+
 /// A closed set of named alternatives, each with a default weight. Declare one with `choices!`.
 pub trait Choice: Copy + 'static {
     /// Each alternative with its name and its default weight, in the order of declaration.

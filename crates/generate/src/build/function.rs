@@ -1,7 +1,7 @@
 //! Functions of every kind: their flags, parameters and bodies.
 
 use espalier_ast::Kind::{self, *};
-use espalier_ast::{Field, Flag, NodeId, Role};
+use espalier_ast::{Field, Flag, KindSet, NodeId, Role};
 
 use super::Builder;
 use super::choose::Fit;
@@ -65,15 +65,13 @@ impl Builder<'_> {
         self.parameters(node, given)?;
         self.put(node, Field::Body, |this| {
             this.scope.frame.returns = returns;
-            let fit = if kind == ArrowFunctionExpression && returns.takes_anything() {
-                Fit::ANY
-            } else {
-                Fit::only(espalier_ast::KindSet::of(&[BlockStatement]))
-            };
-            if kind == ArrowFunctionExpression && !returns.takes_anything() && !this.table().exact && this.rng.bool() {
+            let may_be_concise = kind == ArrowFunctionExpression;
+            if may_be_concise && !returns.takes_anything() && !this.table().exact && this.rng.bool() {
                 return this.expression(returns);
             }
-            this.choose(fit, |this, kind| match kind {
+            let kinds =
+                if may_be_concise && returns.takes_anything() { KindSet::ALL } else { KindSet::of(&[BlockStatement]) };
+            this.choose(Fit::only(kinds), |this, kind| match kind {
                 BlockStatement => this.function_body(node),
                 _ => this.expression_of(kind, Want::Any),
             })
@@ -108,9 +106,8 @@ impl Builder<'_> {
             (_, Some(given)) if !given.is_empty() => Some(self.rng.usize(1..=given.len())),
             _ => None,
         };
-        let count = count.unwrap_or_else(|| self.within(function, Field::Params, Self::draw_count));
         let count = self.within(function, Field::Params, |this| {
-            if this.table().allows_count(count) { count } else { this.draw_count() }
+            count.filter(|count| this.table().allows_count(*count)).unwrap_or_else(|| this.draw_count())
         });
         for index in 0..count {
             let is_last = index + 1 == count && role != "set";

@@ -6,9 +6,9 @@ use espalier_ast::{Field, Kind, KindSet, NodeId, Role, Tree, print_node};
 use super::{Builder, Graft};
 use crate::description::Usage;
 use crate::idiom::{Body, Hole, Idiom};
-use crate::knowledge::{Callee, Form, Pool, Want};
+use crate::knowledge::{Form, Want};
 use crate::model::Feature;
-use crate::weights::draw;
+use crate::weights::Pool;
 
 /// Nodes that an idiom's holes may take, however little room was left.
 const ROOM: usize = 60;
@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
             }
             Hole::Native(name) => {
                 let name = graft.renamed(name)?;
-                self.push_statement(list, |this| this.expression_statement(|this| this.native_on(name)));
+                self.push_statement(list, |this| this.expression_statement(|this| this.native_call_on(name)));
             }
             Hole::Assume(name, of) => self.scope.assume(graft.renamed(name)?, of),
             Hole::AssumeLike(name, other) => {
@@ -156,22 +156,6 @@ impl<'a> Builder<'a> {
     ) -> Option<T> {
         let (before, after) = options.split_at(self.rng.usize(..options.len().max(1)));
         after.iter().chain(before).flatten().find_map(|option| build(self, *option))
-    }
-
-    /// Calls one of the engine's natives that take such a variable first.
-    fn native_on(&mut self, name: espalier_ast::Name) -> Option<NodeId> {
-        let (value, wants) = (self.scope.variable(name)?.value, &self.catalog.wants);
-        let takes = |first: &Want| *first != Want::Any && self.scope.satisfies(&self.tree, value, *first);
-        let natives = self
-            .catalog
-            .natives
-            .iter()
-            .filter(|(_, parameters, _)| wants.parts(*parameters).first().is_some_and(takes));
-        let (native, parameters) =
-            draw(&mut self.rng, natives.map(|(native, parameters, weight)| ((*native, *parameters), *weight)))?;
-        let call = self.tree.add(Kind::CallExpression);
-        self.put(call, Field::Callee, |this| Some(this.tree.add_name(Kind::V8IntrinsicIdentifier, native)))?;
-        self.arguments(call, Callee::Fixed(parameters), Some((0, name)))
     }
 
     fn draw_idiom(&mut self, pool: &Pool) -> Option<&'a Idiom> {

@@ -9,6 +9,7 @@ use crate::description::Usage;
 use crate::knowledge::{Callee, Form, Key, Origin, Private, Type, Value, Want, key_of, member_value, members};
 use crate::names::name;
 use crate::text::TextKind;
+use crate::weights::pick;
 
 /// So few that different objects often share them.
 fn plain_keys() -> [Name; 6] {
@@ -20,7 +21,7 @@ impl Builder<'_> {
     pub fn member(&mut self, kind: Kind, want: Want) -> Option<NodeId> {
         if want == Want::Key {
             let symbols = self.catalog.special_keys.iter().filter(|key| matches!(key, Key::Symbol(_)));
-            let key = *symbols.clone().nth(self.rng.usize(..symbols.count().max(1)))?;
+            let key = *pick(&mut self.rng, symbols)?;
             return self.key_expression(key);
         }
         let of_builtin = !want.takes_anything() || kind == MemberExpression && self.chance(0.4);
@@ -124,7 +125,7 @@ impl Builder<'_> {
     /// Refers to a private member that passes the test.
     pub fn private_name(&mut self, fits: impl Fn(&Tree, Private) -> bool) -> Option<NodeId> {
         let fitting = self.scope.privates.iter().filter(|private| fits(&self.tree, **private));
-        let member = fitting.clone().nth(self.rng.usize(..fitting.count().max(1)))?.member;
+        let member = pick(&mut self.rng, fitting)?.member;
         self.private_named(self.tree.name_of(self.tree.child(member, Field::Key))?)
     }
 
@@ -205,7 +206,7 @@ impl Builder<'_> {
             })?,
         };
         let candidates = methods(&self.tree, variable.value);
-        let key = key_of(&self.tree, candidates.clone().nth(self.rng.usize(..candidates.count().max(1)))?)?;
+        let key = key_of(&self.tree, pick(&mut self.rng, candidates)?)?;
         let (node, _) = self.member_of(kind, Some(variable.name), want)?;
         self.put_key(node, key)
     }
@@ -242,8 +243,7 @@ impl Builder<'_> {
         let own = info.own_keys.iter().filter(|_| !written).map(|(name, _)| Key::Name(*name));
         let known =
             members(&self.tree, object).filter_map(|member| key_of(&self.tree, member)).chain(own).chain(observed);
-        let key = known.clone().nth(self.rng.usize(..=known.count()));
-        match key {
+        match pick(&mut self.rng, known.map(Some).chain([None])).flatten() {
             Some(key) => self.put_key(node, key),
             None => self.put_free_key(node, written),
         }

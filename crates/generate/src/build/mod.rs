@@ -3,6 +3,8 @@
 //! A method that builds a node builds it for the place that the builder has entered, and gives `None`
 //! where the language, the configuration or the engine does not allow it. The caller then tries another way.
 
+mod arguments;
+mod builtin;
 mod call;
 mod choose;
 mod class;

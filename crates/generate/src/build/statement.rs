@@ -8,6 +8,7 @@ use super::Builder;
 use super::choose::Fit;
 use crate::knowledge::{Type, Want};
 use crate::names::Purpose;
+use crate::weights::pick;
 
 const ABRUPT: [Kind; 3] = [ReturnStatement, BreakStatement, ContinueStatement];
 /// Statements that can do something with a given variable.
@@ -226,7 +227,7 @@ impl Builder<'_> {
     fn jump(&mut self, kind: Kind) -> Option<NodeId> {
         let node = self.tree.add(kind);
         let labels = self.scope.labels().iter().filter(|label| kind == BreakStatement || label.of_loop);
-        let label = labels.clone().nth(self.rng.usize(..labels.count().max(1))).map(|label| label.name);
+        let label = pick(&mut self.rng, labels).map(|label| label.name);
         let put_label = |this: &mut Self| this.identifier(label?);
         if self.put_optional(node, Field::Label, put_label).is_none() && !self.scope.frame.context.can_break {
             self.put(node, Field::Label, put_label)?;

@@ -18,7 +18,8 @@ pub use hole::Hole;
 
 use crate::ConfigError;
 use crate::config::Factors;
-use crate::knowledge::{Pool, Types, Want};
+use crate::knowledge::{Types, Want};
+use crate::weights::Pool;
 
 macro_rules! embed {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("../../idioms/", $name, ".js")))),+] };

@@ -1,12 +1,12 @@
 //! The engine's built-ins, indexed by what the generator asks: what gives this type, and what can be done with it.
 
 use espalier_ast::Name;
-use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Span, Type, Types, Want, Wants};
 use crate::config::Factors;
 use crate::description::{self, EngineDescription, Holder, Returns, Usage};
+use crate::weights::Pool;
 
 /// An inherited method is this much less likely for each class that lies between.
 const INHERITED: f32 = 0.7;
@@ -67,11 +67,18 @@ pub struct Builtin {
     pub variadic: bool,
     pub generic: bool,
     pub succeeds: bool,
-    pub result: Result,
+    pub result: Gives,
+}
+
+#[derive(Debug)]
+pub struct Native {
+    pub name: Name,
+    pub parameters: Span,
+    pub weight: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Result {
+pub enum Gives {
     Type(Type),
     Receiver,
     FirstArgument,
@@ -93,35 +100,12 @@ impl Form {
     }
 }
 
-/// Items to draw from in logarithmic time.
-#[derive(Clone, Debug, Default)]
-pub struct Pool {
-    running_totals: Vec<(f32, u32)>,
-}
-
-impl Pool {
-    pub fn add(&mut self, item: u32, weight: f32) {
-        if weight > 0.0 {
-            self.running_totals.push((self.total() + weight, item));
-        }
-    }
-
-    pub fn total(&self) -> f32 {
-        self.running_totals.last().map_or(0.0, |(total, _)| *total)
-    }
-
-    pub fn draw(&self, rng: &mut Rng) -> Option<u32> {
-        let point = rng.f32() * self.total();
-        self.running_totals.get(self.running_totals.partition_point(|(total, _)| *total < point)).map(|row| row.1)
-    }
-}
-
 #[derive(Debug)]
 pub struct Catalog {
     pub types: Types,
     pub wants: Wants,
     pub builtins: Vec<Builtin>,
-    pub natives: Vec<(Name, Span, f32)>,
+    pub natives: Vec<Native>,
     /// Keys that mean something to the engine: well-known symbols, and those that built-ins own or read.
     pub special_keys: Vec<Key>,
     pub iterables: Vec<Type>,
@@ -168,7 +152,8 @@ impl Catalog {
         }
         for native in &description.natives {
             let parameters = catalog.wants.add_all(&native.parameters, &catalog.types);
-            catalog.natives.push((Name::from(&native.name), parameters, factors.of(&format!("%{}", native.name))));
+            let weight = factors.of(&format!("%{}", native.name));
+            catalog.natives.push(Native { name: Name::from(&native.name), parameters, weight });
         }
         catalog.special_keys = catalog.find_special_keys();
         catalog
@@ -236,9 +221,9 @@ impl Catalog {
         let property = self.intern(owner, key);
         self.properties[property as usize].usages[usage as usize].get_or_insert(id);
         let result = match &described.result {
-            Returns::Type(name) => Result::Type(self.types.named(name)),
-            Returns::Receiver => Result::Receiver,
-            Returns::FirstArgument => Result::FirstArgument,
+            Returns::Type(name) => Gives::Type(self.types.named(name)),
+            Returns::Receiver => Gives::Receiver,
+            Returns::FirstArgument => Gives::FirstArgument,
         };
         let parameters = self.wants.add_all(&described.parameters, &self.types);
         let description::Builtin { required, variadic, succeeds, .. } = *described;
@@ -254,7 +239,7 @@ impl Catalog {
         let weight = factor * if is_constant { CONSTANT } else { 1.0 };
         let form = Form { usage, global: owner == Owner::Global }.index();
         let gives = match (result, owner) {
-            (Result::Type(gives), _) | (Result::Receiver, Owner::Instance(gives)) if succeeds => gives,
+            (Gives::Type(gives), _) | (Gives::Receiver, Owner::Instance(gives)) if succeeds => gives,
             _ => Type::ANY,
         };
         self.producers[Type::ANY.index()][form].add(id, weight / namesakes.sqrt());

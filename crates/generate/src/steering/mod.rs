@@ -2,6 +2,8 @@
 
 pub(crate) mod defaults;
 mod feasibility;
+mod field_table;
+mod node_table;
 mod quota;
 mod raised;
 mod tables;
@@ -12,7 +14,9 @@ use espalier_ast::{NodeId, Place, Tree};
 use rustc_hash::FxHashMap;
 
 pub use feasibility::{check_feasibility, impossible_kinds};
-pub use tables::{FieldTable, NodeTable, Tables};
+pub use field_table::FieldTable;
+pub use node_table::NodeTable;
+pub use tables::Tables;
 
 use crate::Model;
 use crate::config::{Nodes, overlaid};
