@@ -1,5 +1,6 @@
 //! Benchmarks and conformance runs.
 
+mod alarms;
 mod bench_campaign;
 mod conformance;
 mod product;
@@ -9,6 +10,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about)]
 enum Task {
+    /// Count the alarms of the bytecode and JIT oracles, and the programs that they really compare
+    Alarms(alarms::Options),
     /// Fuzz a referee's engine from nothing, and score the corpus
     BenchCampaign(bench_campaign::Options),
     /// Compare the parser, the printer and the early-error check with test262 and Babel
@@ -17,6 +20,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Alarms(options) => alarms::run(&options),
         Task::BenchCampaign(options) => bench_campaign::run(&options),
         Task::Conformance(options) => conformance::run(&options),
     }

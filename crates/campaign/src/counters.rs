@@ -32,6 +32,8 @@ pub struct Counters {
     timed_out: Counter,
     syntax_checks: Counter,
     syntax_errors: Counter,
+    examined: Counter,
+    compared: Counter,
     sizes: Box<[Counter]>,
 }
 
@@ -45,6 +47,8 @@ impl Counters {
             timed_out: Counter::default(),
             syntax_checks: Counter::default(),
             syntax_errors: Counter::default(),
+            examined: Counter::default(),
+            compared: Counter::default(),
             sizes: (0..SIZE_STEPS).map(|_| Counter::default()).collect(),
         }
     }
@@ -73,6 +77,13 @@ impl Counters {
         }
     }
 
+    pub fn count_examination(&self, compared: bool) {
+        self.examined.add();
+        if compared {
+            self.compared.add();
+        }
+    }
+
     /// Leaves at zero what is not counted here.
     pub fn statistics(&self) -> Statistics {
         Statistics {
@@ -82,6 +93,8 @@ impl Counters {
             new_samples: self.new_samples.get(),
             syntax_errors: self.syntax_errors.get(),
             syntax_checks: self.syntax_checks.get(),
+            examined: self.examined.get(),
+            compared: self.compared.get(),
             median_size: self.median_size(),
             ..Statistics::default()
         }

@@ -4,6 +4,8 @@ use espalier_ast::ParseError;
 use espalier_engine::EngineError;
 use espalier_generate::ConfigError;
 
+use crate::{FindingKind, Obstacle};
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -14,6 +16,8 @@ pub enum Error {
     Parse(#[from] ParseError),
     #[error("there is nothing to reduce: the program {0}")]
     NoFinding(String),
+    #[error("the {} oracle does not work on the engine `{engine}`: {cause}", kind.name())]
+    Oracle { kind: FindingKind, engine: String, cause: Obstacle },
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
 }

@@ -19,8 +19,8 @@ mod tuning;
 
 pub use error::Error;
 pub use findings::Reproduction;
-pub use oracles::{Examiner, Verdict, judge};
+pub use oracles::{Examiner, Obstacle, Side, Verdict, judge, sides};
 pub use protocol::*;
 pub use settings::check_config;
-pub use standalone::{observe, reduce, reproduce, triage};
+pub use standalone::{examine, observe, reduce, reproduce, triage};
 pub use supervisor::{Setup, run};

@@ -11,11 +11,11 @@ use espalier_generate::{Config, Model};
 use fastrand::Rng;
 
 use crate::tuning::{LONG_TIMEOUT, LONG_TIMEOUT_FLOOR, RERUN_TIMEOUT, SHORT_TIMEOUT, SLOWDOWN};
-use crate::{Error, Sample};
+use crate::{Error, Examiner, Oracles, Sample};
 
 /// Refuses a configuration that a campaign on this engine would refuse.
 pub fn check_config(config: &Config, engine: &Engine, description: &EngineDescription) -> Result<(), Error> {
-    Settings::new(config, engine, description).map(drop)
+    Settings::new(config, engine, description, &Oracles::default()).map(drop)
 }
 
 pub struct Settings {
@@ -30,7 +30,12 @@ pub struct Settings {
 
 impl Settings {
     /// Tries the configuration's flags and limits on the engine, so that no job starts with unusable ones.
-    pub fn new(config: &Config, engine: &Engine, description: &EngineDescription) -> Result<Self, Error> {
+    pub fn new(
+        config: &Config,
+        engine: &Engine,
+        description: &EngineDescription,
+        oracles: &Oracles,
+    ) -> Result<Self, Error> {
         let model = Arc::new(Model::new(config, description)?);
         let execution = &config.execution;
         let limits = Limits { memory_mb: execution.memory_mb, ..Limits::default() };
@@ -38,6 +43,7 @@ impl Settings {
         executor.set_flags(&execution.flags);
         let calibrated = Timeouts::calibrated(executor.calibrate_timeout()?);
         let timeouts = execution.timeout.map_or(calibrated, Timeouts::fixed);
+        oracles.kinds.iter().try_for_each(|&kind| Examiner::default().check(kind, &mut executor))?;
 
         let mut optional_flags = engine.profile().optional_flags.clone();
         optional_flags.extend(execution.optional_flags.iter().map(|(flag, &chance)| (flag.clone(), chance.into())));

@@ -10,33 +10,48 @@ use espalier_engine::Engine;
 use crate::corpus::{Corpus, Hits};
 use crate::counters::Counters;
 use crate::findings::Findings;
-use crate::protocol::{Event, Saved};
+use crate::protocol::{Event, Oracles, Origin, Sample, Saved};
 use crate::settings::Settings;
 
 /// No lock is held while a script runs, and none while another is taken.
 pub struct Shared {
     pub engine: Engine,
+    pub oracles: Oracles,
     pub counters: Counters,
     pub hits: Arc<Hits>,
     /// Also ends the scripts that are running.
     pub stopping: Arc<AtomicBool>,
     pub settings: Lock<Arc<Settings>>,
+    /// Stored samples that wait for the oracles, the imports last and so first to be taken.
+    pub unexamined: Lock<Vec<Sample>>,
     pub corpus: Lock<Corpus>,
     pub findings: Lock<Findings>,
 }
 
 impl Shared {
-    pub fn new(engine: Engine, settings: Settings, saved: Saved, executions: Option<u64>, events: &Events) -> Self {
+    pub fn new(
+        engine: Engine,
+        oracles: Oracles,
+        settings: Settings,
+        saved: Saved,
+        executions: Option<u64>,
+        events: &Events,
+    ) -> Self {
         let hits = Arc::new(Hits::new(settings.edge_count));
         let mut corpus = Corpus::new(hits.clone(), events.clone());
+        let waiting = saved.corpus.iter().filter(|_| !oracles.kinds.is_empty());
+        let mut unexamined: Vec<_> = waiting.map(|entry| entry.sample.clone()).collect();
+        unexamined.sort_by_key(|sample| sample.origin == Origin::Imported);
         saved.corpus.into_iter().for_each(|entry| corpus.add(entry));
         let findings = Findings::new(saved.findings, settings.triage.clone(), events.clone());
         Self {
             engine,
+            oracles,
             counters: Counters::new(executions),
             hits,
             stopping: Arc::default(),
             settings: Lock(Mutex::new(Arc::new(settings))),
+            unexamined: Lock(Mutex::new(unexamined)),
             corpus: Lock(Mutex::new(corpus)),
             findings: Lock(Mutex::new(findings)),
         }

@@ -1,24 +1,55 @@
 //! Parts of the loop for one program, outside a campaign. They need a stack of [`espalier_ast::STACK_SIZE`].
 
+use std::time::Duration;
+
 use espalier_ast::Tree;
 use espalier_engine::Executor;
 use espalier_generate::config::TriageRules;
 use espalier_generate::observe::{Observations, instrument};
 
 use crate::findings::{Replayer, Reproduction, Triage};
-use crate::oracles::judge;
+use crate::oracles::{Examiner, Verdict, judge};
 use crate::settings::Timeouts;
 use crate::tuning::STANDALONE_TIMEOUT;
-use crate::{Error, Finding};
+use crate::{Error, Finding, FindingKind, Oracles};
 
 /// Reproduces and reduces what a program shows, under the executor's flags, as a campaign does.
-pub fn reduce(executor: &mut Executor, source: &str, rules: &TriageRules) -> Result<Finding, Error> {
+///
+/// A crash goes before what the other oracles find.
+pub fn reduce(
+    executor: &mut Executor,
+    source: &str,
+    oracles: &[FindingKind],
+    rules: &TriageRules,
+) -> Result<Finding, Error> {
     espalier_ast::parse(source, None)?;
     let flags = executor.flags().to_vec();
     executor.stop();
     let execution = executor.run(source, STANDALONE_TIMEOUT)?;
-    let finding = judge(&execution, source, &flags).ok_or_else(|| Error::NoFinding(execution.outcome.to_string()))?;
-    triage(executor, finding.signed(rules), rules)
+    let (mut finding, mut outcome) = (judge(&execution, source, &flags), execution.outcome.to_string());
+    for (kind, verdict) in examine(executor, source, oracles, STANDALONE_TIMEOUT)? {
+        finding = finding.or(verdict.finding);
+        outcome += &match verdict.compared {
+            Ok(_) => format!("; the {} oracle saw no difference", kind.name()),
+            Err(obstacle) => format!("; the {} oracle could not compare it, as {obstacle}", kind.name()),
+        };
+    }
+    triage(executor, finding.ok_or(Error::NoFinding(outcome))?.signed(rules), rules)
+}
+
+/// Puts a program to each of these oracles but `crash`. One that the engine cannot serve is refused.
+pub fn examine(
+    executor: &mut Executor,
+    source: &str,
+    oracles: &[FindingKind],
+    timeout: Duration,
+) -> Result<Vec<(FindingKind, Verdict)>, Error> {
+    let mut examiner = Examiner::default();
+    let ask = |kind| {
+        examiner.check(kind, executor)?;
+        Ok((kind, examiner.examine(kind, executor, source, timeout)?))
+    };
+    Oracles::new(oracles, None).kinds.into_iter().map(ask).collect()
 }
 
 /// Takes a finding through all of triage, from the reproducer that it has.
@@ -36,6 +67,7 @@ pub fn triage(executor: &mut Executor, finding: Finding, rules: &TriageRules) ->
 /// Runs a finding's reproducer in fresh processes, under the finding's flags.
 pub fn reproduce(executor: &mut Executor, finding: &Finding, rules: &TriageRules) -> Result<Reproduction, Error> {
     executor.mute_all()?;
+    Examiner::default().check(finding.kind, executor)?;
     Ok(Replayer::new(rules.clone()).reproduce(executor, finding, STANDALONE_TIMEOUT)?)
 }
 

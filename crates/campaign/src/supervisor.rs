@@ -11,7 +11,7 @@ use espalier_generate::Config;
 use espalier_generate::description::EngineDescription;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::protocol::{Command, Event, Saved, Statistics};
+use crate::protocol::{Command, Event, Oracles, Saved, Statistics};
 use crate::settings::Settings;
 use crate::shared::{Events, Shared};
 use crate::{Error, job};
@@ -24,6 +24,7 @@ pub struct Setup {
     pub engine: Engine,
     pub description: EngineDescription,
     pub config: Config,
+    pub oracles: Oracles,
     pub jobs: usize,
     pub seed: u64,
     /// The campaign ends after this time or after this many executions, whichever comes first.
@@ -39,10 +40,10 @@ pub fn run(setup: Setup, commands: Receiver<Command>, events: Sender<Event>) -> 
 
 fn start(setup: Setup, commands: Receiver<Command>, events: Events) -> Result<Statistics, Error> {
     let started = Instant::now();
-    let Setup { engine, description, config, jobs, seed, time, executions, saved } = setup;
-    let settings = Settings::new(&config, &engine, &description)?;
+    let Setup { engine, description, config, oracles, jobs, seed, time, executions, saved } = setup;
+    let settings = Settings::new(&config, &engine, &description, &oracles)?;
     let earlier_runs = saved.earlier_runs;
-    let shared = &Shared::new(engine, settings, saved, executions, &events);
+    let shared = &Shared::new(engine, oracles, settings, saved, executions, &events);
     let supervisor = Supervisor { shared, description, events, started };
 
     let result = thread::scope(|scope| {
@@ -91,7 +92,10 @@ impl Supervisor<'_> {
             }
             match commands.recv_timeout(TICK) {
                 Ok(Command::Stop) => break,
-                Ok(Command::Add(entries)) => entries.into_iter().for_each(|entry| self.shared.corpus.lock().add(entry)),
+                Ok(Command::Add(entries)) => {
+                    self.shared.unexamined.lock().extend(entries.iter().map(|entry| entry.sample.clone()));
+                    entries.into_iter().for_each(|entry| self.shared.corpus.lock().add(entry));
+                }
                 Ok(Command::Reconfigure(config)) => self.reconfigure(&config),
                 Ok(Command::Steer(entries)) => {
                     entries.into_iter().for_each(|entry| self.shared.corpus.lock().steer(entry))
@@ -103,7 +107,7 @@ impl Supervisor<'_> {
     }
 
     fn reconfigure(&self, config: &Config) {
-        match Settings::new(config, &self.shared.engine, &self.description) {
+        match Settings::new(config, &self.shared.engine, &self.description, &self.shared.oracles) {
             Ok(settings) => {
                 self.shared.findings.lock().set_rules(settings.triage.clone());
                 *self.shared.settings.lock() = Arc::new(settings);

@@ -78,6 +78,15 @@ pub const SEQUENCE_TRIALS: usize = 100;
 /// A longer sequence is too slow to run for each edit of its scripts.
 pub const REDUCIBLE_SCRIPTS: usize = 8;
 
+// Oracles.
+
+/// What the bytecode and JIT oracles get together, unless the user says.
+pub const ORACLE_SHARE: f64 = 0.5;
+/// A run for an oracle may take this many times as long as the program alone.
+pub const ORACLE_SLOWDOWN: u32 = 8;
+/// How many samples of the corpus may wait for a job's oracles.
+pub const KEPT_SUSPECTS: usize = 20_000;
+
 // Overheads.
 
 /// Parsed parents are dropped, oldest first, while together they have more nodes than this.

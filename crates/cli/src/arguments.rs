@@ -8,6 +8,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use espalier_service::coverage::Region;
 use espalier_service::engines::EngineChoice;
+use espalier_service::fuzz::FindingKind;
 
 use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::CoverageArguments;
@@ -59,6 +60,11 @@ pub enum Command {
         /// Where random choices start [default: a random one]
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
+        #[command(flatten)]
+        oracles: OracleArguments,
+        /// The share of the time that the bytecode and JIT oracles may take together [default: 0.5]
+        #[arg(long, value_name = "SHARE", requires = "oracle", value_parser = share)]
+        oracle_share: Option<f64>,
     },
     /// Show and change what a campaign generates
     #[command(subcommand)]
@@ -88,6 +94,8 @@ pub enum Command {
         /// End the script after this long
         #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
         timeout: Duration,
+        #[command(flatten)]
+        oracles: OracleArguments,
         /// List the engine's functions in the order first reached, and what would be new to the campaign
         #[arg(long)]
         coverage: bool,
@@ -104,6 +112,8 @@ pub enum Command {
     /// Print the smallest program with the same finding as a file
     Reduce {
         file: PathBuf,
+        #[command(flatten)]
+        oracles: OracleArguments,
         #[command(flatten)]
         engine: EngineArguments,
     },
@@ -213,6 +223,34 @@ impl From<EngineArguments> for EngineChoice {
 }
 
 #[derive(Args)]
+pub struct OracleArguments {
+    /// Also look for this kind of fault; it can be repeated
+    #[arg(long, value_name = "ORACLE")]
+    oracle: Vec<Oracle>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Oracle {
+    /// The engine dies (always on)
+    Crash,
+    /// A function compiles to different bytecode eagerly and lazily
+    Bytecode,
+    /// A program computes different values in different tiers
+    Jit,
+}
+
+impl OracleArguments {
+    pub fn kinds(&self) -> Vec<FindingKind> {
+        let kind = |oracle: &Oracle| match oracle {
+            Oracle::Crash => FindingKind::Crash,
+            Oracle::Bytecode => FindingKind::Bytecode,
+            Oracle::Jit => FindingKind::Jit,
+        };
+        self.oracle.iter().map(kind).collect()
+    }
+}
+
+#[derive(Args)]
 pub struct SyntaxArguments {
     pub file: PathBuf,
     /// The grammar [default: script, and module if that fails]
@@ -224,6 +262,10 @@ pub struct SyntaxArguments {
 pub enum Grammar {
     Script,
     Module,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&share| 0.0 < share && share < 1.0).ok_or("it must be a number above 0 and below 1")
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {

@@ -14,7 +14,7 @@ use std::thread;
 use anyhow::{Context, Result};
 use clap::Parser;
 use espalier_service::engines::{AddRequest, EngineChoice};
-use espalier_service::fuzz::FuzzRequest;
+use espalier_service::fuzz::{FuzzRequest, Oracles};
 use espalier_service::import::ImportRequest;
 use espalier_service::playground::{ReduceRequest, RunRequest};
 use espalier_service::syntax::{SourceType, SyntaxRequest};
@@ -71,9 +71,10 @@ impl Session {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {
-            Command::Fuzz { engine, config, time, executions, jobs, seed } => {
+            Command::Fuzz { engine, config, time, executions, jobs, seed, oracles, oracle_share } => {
+                let oracles = Oracles::new(&oracles.kinds(), oracle_share);
                 let config = config.as_deref().map(Source::read).transpose()?;
-                let request = FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed };
+                let request = FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed, oracles };
                 let mut live = Live::new();
                 self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
             }
@@ -81,13 +82,16 @@ impl Session {
             Command::Engine(command) => self.engine(command),
             Command::Corpus(command) => self.corpus(command),
             Command::Findings(command) => self.findings(command),
-            Command::Run { file, engine, timeout, coverage, within, add, flags } => {
+            Command::Run { file, engine, timeout, oracles, coverage, within, add, flags } => {
+                let oracles = oracles.kinds();
                 let (source, coverage) = (Source::read(&file)?, coverage || within.is_some());
-                let request = RunRequest { source, engine: engine.into(), timeout, flags, coverage, within, add };
+                let request =
+                    RunRequest { source, engine: engine.into(), timeout, oracles, flags, coverage, within, add };
                 self.show(playground::run(scope, &request)?)
             }
-            Command::Reduce { file, engine } => {
-                let request = ReduceRequest { source: Source::read(&file)?, engine: engine.into() };
+            Command::Reduce { file, engine, oracles } => {
+                let request =
+                    ReduceRequest { source: Source::read(&file)?, engine: engine.into(), oracles: oracles.kinds() };
                 self.show(playground::reduce(scope, &request)?)
             }
             Command::Config(command) => self.config(command),

@@ -72,6 +72,11 @@ impl Execution<'_> {
         self.streams.stdout.text()
     }
 
+    /// Whether the script printed more, or wrote more to standard output, than can be read.
+    pub fn is_cut_off(&self) -> bool {
+        self.streams.printed.is_full() || self.streams.stdout.is_full()
+    }
+
     /// Up to 1 MiB.
     pub fn stderr(&self) -> String {
         self.streams.stderr.text()
@@ -82,6 +87,13 @@ impl Executor {
     /// Starts the engine, so a shell that does not work is refused here.
     pub fn new(engine: &Engine, limits: Limits) -> Result<Self, EngineError> {
         Self::launch(engine, limits, &[], engine.profile().stock.is_some())
+    }
+
+    /// Another executor like this one, with other flags, for runs whose coverage is of no interest.
+    pub fn sibling(&self, flags: &[String]) -> Result<Self, EngineError> {
+        let mut sibling = Self::launch(&self.engine, self.limits, flags, self.engine.profile().stock.is_some())?;
+        sibling.set_interrupt(self.interrupt.clone());
+        sibling.mute_all().map(|()| sibling)
     }
 
     /// Another executor like this one, which also records the order of edges.

@@ -8,7 +8,7 @@ use espalier_generate::description::{Native, Shape};
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::EngineError;
+use crate::{EngineError, OracleProfile};
 
 const GENERIC: &str = include_str!("../profiles/generic.toml");
 
@@ -28,10 +28,10 @@ macro_rules! stock {
 const EMBEDDED: [(&str, &str); 8] = [
     ("generic", ""),
     ("quickjs", include_str!("../profiles/quickjs.toml")),
-    ("d8", include_str!("../profiles/d8.toml")),
+    ("d8", concat!(include_str!("../profiles/d8.toml"), include_str!("../profiles/v8-oracles.toml"))),
     ("spidermonkey", include_str!("../profiles/spidermonkey.toml")),
     ("jsc", include_str!("../profiles/jsc.toml")),
-    ("stock-node", stock!("node")),
+    ("stock-node", concat!(stock!("node"), include_str!("../profiles/v8-oracles.toml"))),
     ("stock-spidermonkey", stock!("spidermonkey")),
     ("stock-jsc", stock!("jsc")),
 ];
@@ -48,6 +48,8 @@ pub struct Profile {
     pub print: String,
     /// Global names that programs must not use.
     pub forbidden: Vec<String>,
+    #[serde(default)]
+    pub oracles: OracleProfile,
     pub(crate) self_tests: Vec<String>,
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) companions: Vec<String>,

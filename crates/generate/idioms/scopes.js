@@ -90,3 +90,135 @@ blockFunction: {
     return shadowed;
   })($any);
 }
+
+// One name with several declarations. Each idiom binds names in its own ways, may declare them again further in,
+// and then uses them from a closure, which must find the same variables whenever it is compiled.
+
+redeclaredInFunction: {
+  $weight(3);
+  try {
+    (function own(parameter) {
+      var hoisted = $function, closure = $function;
+      let lexical = $function;
+      for (let each of [$function]) {
+        $maybe: $oneOf: { { let parameter = $any; } { class hoisted {} } { function own() {} } { function lexical() {} } }
+        $oneOf: {
+          closure = () => [own, parameter, hoisted, lexical, each];
+          closure = function () { $oneOf: { own = hoisted = each = $any; parameter(lexical); return typeof own + typeof each; } };
+          eval($code(() => {
+            $maybe: $oneOf: { var own; var parameter = $any; var hoisted; function own() {} function parameter() {} function hoisted() {} let lexical; const each = $any; }
+            closure = $oneOf(() => [own, parameter, hoisted, lexical, each], function () { own = parameter = hoisted = lexical = $any; }, () => eval($source));
+          }));
+        }
+      }
+      $statements;
+      closure();
+    })($function);
+  } catch (error) {}
+}
+
+redeclaredInCatch: {
+  $weight(2);
+  let closure = $function;
+  try { throw $any; } catch (caught) {
+    $maybe: var caught = $any;
+    try {
+      switch ($int(0, 1)) {
+        case 0: let inCase = $any;
+        default: eval($code(() => {
+          $maybe: $oneOf: { var caught; function caught() {} { { function inCase() {} } } let inCase; for (var caught in $object); }
+          closure = $oneOf(() => [caught, inCase], function () { caught = inCase = $any; }, () => typeof caught);
+        }));
+      }
+      closure();
+    } catch (error) {}
+  }
+}
+
+redeclaredBehindWith: {
+  $weight(2);
+  try {
+    (function own(parameter) {
+      const constant = $any;
+      with ($object) {
+        $maybe: $oneOf: { var parameter = $any; { let constant = $any; } eval($code(() => { $oneOf: { var own; function parameter() {} $statements; } })); }
+        return $oneOf(() => [own, parameter, constant], function () { own = parameter = constant = $any; }, eval($code(() => { () => [own, parameter, constant, this, arguments]; })));
+      }
+    })($any)();
+  } catch (error) {}
+}
+
+evalInEval: {
+  $weight(2);
+  try {
+    let outer = $any;
+    eval($code(() => {
+      $oneOf: { var middle = $any; { let middle = $any; } function middle() { return outer; } }
+      eval($code(() => { $maybe: $oneOf: { var middle; let outer; } (function () { $statements; return [outer, middle]; })(); }));
+    }));
+  } catch (error) {}
+}
+
+// What stands among parameters is parsed before the parser knows whose they are, or that they are parameters at all.
+
+initialisers: {
+  $weight(3);
+  let outer = $any;
+  function taking(
+    first = $oneOf($any, () => outer, eval($code(() => { var outer = $any; })), class { a = outer; }),
+    { a: second = $oneOf(first, () => [first, outer, this, arguments]), [$oneOf($key, eval($source))]: third } = $object,
+    ...rest
+  ) {
+    $maybe: $oneOf: { var first; var outer = $any; function second() {} eval($code(() => { var third = $any; })); first = $any; }
+    return () => [first, second, third, rest, outer];
+  }
+  try { taking()(); } catch (error) {}
+}
+
+arrowHead: {
+  $weight(3);
+  let outer = $any;
+  const arrow = (
+    first = $oneOf(eval($source), eval($code(() => { var outer = $any; })), (inner = () => outer) => inner, function () { return outer; }, $any),
+    [second = $oneOf(() => first, (outer = $any), class { [eval($source)] = first; static { outer = $any; } }, { m() { return super.a ?? first; } })] = [],
+  ) => {
+    $maybe: $oneOf: { var first; { let outer = $any; } eval($source); }
+    return () => [first, second, outer];
+  };
+  try { arrow()(); } catch (error) {}
+}
+
+nearlyArrowHead: {
+  $weight(2);
+  try {
+    (function (first, second) {
+      $oneOf: {
+        (first = eval($source), { a: second = () => first } = $object);
+        (async (first = $oneOf(eval($source), () => second, class { a = () => second; })) => first)().catch(() => {});
+        ((first = (second = (() => [first, this])) => second) => first()())();
+        (first = (inner = eval($source)) => [inner, second])();
+      }
+      return () => [first, second];
+    })($any, $any)();
+  } catch (error) {}
+}
+
+// The members of a class are compiled as functions that the source does not show.
+
+classScopes: {
+  $weight(3);
+  let outer = $any;
+  try {
+    const Made = class Own extends $oneOf(Object, (eval($source), Object), function () { return outer; }, class { a = () => Own; }) {
+      #a = $oneOf($any, () => Own, eval($code(() => { () => [Own, outer, this]; })));
+      static b = $oneOf($any, () => [Own, this], class { [outer] = Own; });
+      [$oneOf($key, (() => outer)(), eval($source), (outer = $key))] = $oneOf(() => this.#a, function () { return outer; });
+      static { $maybe: $oneOf: { var outer = $any; { let Own = $any; } eval($source); } (() => [outer, Own, super.a])(); }
+      c = $oneOf($any, (inner = eval($source)) => [inner, outer], class { #a; d = (object) => #a in object; });
+      m(parameter = () => Own) { $statements; return $oneOf(parameter, () => this.#a, () => super.a, eval($code(() => { () => Own; }))); }
+    };
+    const instance = new Made();
+    instance.m()();
+    instance.c();
+  } catch (error) {}
+}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub use espalier_campaign::Ending;
-use espalier_campaign::{Finding, Id, Origin, Sample, judge};
+use espalier_campaign::{Finding, FindingKind, Id, Origin, Sample, examine, judge};
 use espalier_engine::Executor;
 use espalier_generate::Config;
 use espalier_store::Import;
@@ -25,6 +25,8 @@ pub struct RunRequest {
     pub within: Option<Region>,
     /// Whether the program joins the corpus.
     pub add: bool,
+    #[serde(default)]
+    pub oracles: Vec<FindingKind>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,6 +37,7 @@ pub struct Ran {
     /// What the program printed, then the engine's standard output and standard error.
     pub output: String,
     pub findings: Vec<Finding>,
+    pub oracles: Vec<Examined>,
     pub edges: u64,
     pub seconds: f64,
     #[serde(flatten)]
@@ -44,8 +47,20 @@ pub struct Ran {
     pub added: Option<Id>,
 }
 
+/// How far an oracle got. Without it, no finding could also mean no comparison.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Examined {
+    pub oracle: FindingKind,
+    /// The functions that were compiled twice, or the tiers that ran the program.
+    pub compared: Vec<String>,
+    /// Why nothing was compared.
+    pub obstacle: Option<String>,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReduceRequest {
+    #[serde(default)]
+    pub oracles: Vec<FindingKind>,
     pub source: Source,
     pub engine: EngineChoice,
 }
@@ -71,6 +86,7 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
         detail: execution.outcome.to_string(),
         output: [execution.printed(), execution.stdout(), stderr].concat(),
         findings: finding.into_iter().collect(),
+        oracles: Vec::new(),
         edges: execution.edges.len() as u64,
         seconds: execution.duration.as_secs_f64(),
         coverage: None,
@@ -79,6 +95,12 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
     if request.coverage {
         let edges = ran.outcome.is_complete().then(|| execution.edges.clone());
         ran.coverage = Some(coverage::of_script(scope, request, &mut executor, edges)?);
+    }
+    for (oracle, verdict) in examine(&mut executor, &script, &request.oracles, request.timeout)? {
+        let finding = verdict.finding.map(|finding| finding.signed(&config.triage));
+        ran.findings.extend(finding.filter(|new| ran.findings.iter().all(|old| old.id != new.id)));
+        let obstacle = verdict.compared.as_ref().err().map(ToString::to_string);
+        ran.oracles.push(Examined { oracle, compared: verdict.compared.unwrap_or_default(), obstacle });
     }
     if let Some(tree) = tree {
         let sample = Sample { flags, ..Sample::new(Origin::Imported, espalier_ast::print(&tree).into(), None) };
@@ -92,7 +114,12 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
 pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
     request.source.parse(None)?;
     let (mut executor, config) = start(scope, &request.engine)?;
-    let finding = espalier_campaign::reduce(&mut executor, &request.source.without_hashbang().text, &config.triage)?;
+    let finding = espalier_campaign::reduce(
+        &mut executor,
+        &request.source.without_hashbang().text,
+        &request.oracles,
+        &config.triage,
+    )?;
     Ok(Reduced { source: finding.reproducer.to_string(), signature: finding.signature })
 }
 

@@ -1,6 +1,6 @@
 //! Runs the parser, the printer and the early-error check over a folder of test files.
 
-mod cases;
+pub mod cases;
 
 use std::collections::BTreeMap;
 use std::io::{Seek, Write};

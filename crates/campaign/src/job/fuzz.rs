@@ -113,6 +113,10 @@ impl Job<'_> {
             plan: (!variant.plan.rules.is_empty()).then(|| Arc::new(variant.plan.clone())),
             ..Sample::new(origin, self.source.as_str().into(), prelude.cloned())
         })?;
+        if ending.is_complete() && !self.shared.oracles.kinds.is_empty() {
+            let (script, parent) = (script.into_owned(), parent.map(|parent| parent.sample.id));
+            self.suspect_new(&variant.tree, &script, cost, parent, new_edges > 0);
+        }
         let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);
         self.generator.learn(variant, Feedback { threw, timed_out, cost, new_edges });
         Ok((ending, new_edges))

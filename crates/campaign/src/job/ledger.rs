@@ -11,6 +11,7 @@ pub enum Stage {
     Minimise,
     Triage,
     Follow,
+    Examine,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -21,7 +22,8 @@ struct Account {
 
 #[derive(Default)]
 pub struct Ledger {
-    accounts: [Account; 5],
+    accounts: [Account; 6],
+    oracle_share: f64,
     /// The part of the stages' time that new samples spent past the short timeout.
     overtime_seconds: f64,
     since_halving: Duration,
@@ -30,6 +32,10 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn new(oracle_share: f64) -> Self {
+        Self { oracle_share, ..Self::default() }
+    }
+
     pub fn charge(&mut self, stage: Stage, time: Duration) {
         self.accounts[stage as usize].seconds += time.as_secs_f64();
         self.since_halving += time;
@@ -56,6 +62,7 @@ impl Ledger {
             Stage::Generate => self.generation_share() * (generate.seconds + mutate.seconds),
             Stage::Mutate => f64::INFINITY,
             Stage::Minimise => MINIMISATION_SHARE * self.seconds(),
+            Stage::Examine => self.oracle_share * self.seconds(),
             Stage::Triage => TRIAGE_SHARE * self.seconds(),
             Stage::Follow => self.chosen_share * self.seconds(),
         };

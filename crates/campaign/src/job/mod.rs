@@ -1,5 +1,6 @@
 //! One thread's loop. Each stage has a file, and the ledger says whose turn it is.
 
+mod examine;
 mod follow;
 mod fuzz;
 mod ledger;
@@ -16,8 +17,10 @@ use espalier_generate::Generator;
 use fastrand::Rng;
 
 use crate::error::Halt;
+use crate::oracles::Examiner;
 use crate::settings::Settings;
 use crate::shared::Shared;
+use examine::Suspects;
 use ledger::{Ledger, Stage};
 use runner::Runner;
 use triage::Desk;
@@ -26,6 +29,8 @@ struct Job<'a> {
     shared: &'a Shared,
     settings: Arc<Settings>,
     runner: Runner<'a>,
+    examiner: Examiner,
+    suspects: Suspects,
     generator: Generator,
     rng: Rng,
     ledger: Ledger,
@@ -51,11 +56,13 @@ impl<'a> Job<'a> {
         Ok(Self {
             shared,
             runner: Runner::new(shared, &settings)?,
+            examiner: Examiner::default(),
+            suspects: Suspects::default(),
             generator: Generator::new(settings.model.clone()),
             flags: settings.draw_flags(&mut rng),
             settings,
             rng,
-            ledger: Ledger::default(),
+            ledger: Ledger::new(shared.oracles.share),
             triage: Desk::new(),
             source: String::new(),
         })
@@ -64,7 +71,7 @@ impl<'a> Job<'a> {
     fn work(mut self) -> Result<Infallible, Halt> {
         while !self.shared.is_stopping() {
             if !Arc::ptr_eq(&self.settings, &self.shared.settings.lock()) {
-                self = Self { triage: self.triage, ..Self::new(self.shared, self.rng)? };
+                self = Self { triage: self.triage, suspects: self.suspects, ..Self::new(self.shared, self.rng)? };
             }
             let unmeasured = self.shared.corpus.lock().take_unmeasured();
             match unmeasured {
@@ -82,6 +89,7 @@ impl<'a> Job<'a> {
         if self.ledger.allows(Stage::Triage) {
             self.charged(Stage::Triage, Self::triage)?;
         }
+        while self.ledger.allows(Stage::Examine) && self.charged(Stage::Examine, Self::examine)? {}
         if let Some(chosen) = self.pick_chosen() {
             return self.charged(Stage::Follow, |job| job.follow(chosen));
         }

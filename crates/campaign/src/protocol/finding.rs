@@ -133,12 +133,16 @@ impl Attempt {
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     Crash,
+    Bytecode,
+    Jit,
 }
 
 impl FindingKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Crash => "crash",
+            Self::Bytecode => "bytecode",
+            Self::Jit => "jit",
         }
     }
 }

@@ -23,6 +23,27 @@ pub struct Saved {
     pub earlier_runs: u64,
 }
 
+/// The oracles that a campaign uses beside `crash`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Oracles {
+    pub kinds: Vec<FindingKind>,
+    /// Of each job's time, between 0 and 1.
+    pub share: f64,
+}
+
+impl Oracles {
+    pub fn new(kinds: &[FindingKind], share: Option<f64>) -> Self {
+        let kinds = [FindingKind::Bytecode, FindingKind::Jit].into_iter().filter(|kind| kinds.contains(kind));
+        Self { kinds: kinds.collect(), share: share.unwrap_or(crate::tuning::ORACLE_SHARE) }
+    }
+}
+
+impl Default for Oracles {
+    fn default() -> Self {
+        Self::new(&[], None)
+    }
+}
+
 /// A sample of the active corpus.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {

@@ -20,6 +20,10 @@ pub struct Statistics {
     pub syntax_errors: u64,
     /// Of new samples, in bytes, without preludes.
     pub median_size: usize,
+    /// How often a program was put to the bytecode or the JIT oracle. Their runs are not among the executions.
+    pub examined: u64,
+    /// How often that ended in a comparison.
+    pub compared: u64,
     pub edges: u64,
     /// Samples in the active corpus.
     pub corpus: u64,

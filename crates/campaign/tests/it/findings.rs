@@ -17,7 +17,7 @@ fn finding_of(script: &str) -> Option<Finding> {
 }
 
 fn reduced(source: &str) -> Result<Finding, Error> {
-    reduce(&mut executor(), source, &Default::default())
+    reduce(&mut executor(), source, &[], &Default::default())
 }
 
 fn check_reduced(finding: &Finding) {

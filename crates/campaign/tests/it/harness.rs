@@ -74,6 +74,7 @@ impl Workspace {
     ) -> Result<Statistics, Error> {
         let (corpus, findings) = (self.corpus.values().cloned().collect(), self.findings.values().cloned().collect());
         let setup = Setup {
+            oracles: Default::default(),
             engine: self.engine.as_ref().unwrap_or(&ENGINE).clone(),
             description: DESCRIPTION.clone(),
             config: self.config.clone(),

@@ -19,9 +19,13 @@ impl Show for Fuzzed {
         let speed = number((self.executions as f64 / self.seconds) as u64);
         let (valid, timed_out) = (percent(self.valid_share), percent(self.timeout_share));
         let hint = if self.findings > 0 { "; see `espalier findings list`" } else { "" };
+        let examined = match self.examined {
+            0 => String::new(),
+            all => format!("; {} put to the oracles, {} compared", number(all), number(self.compared)),
+        };
         let summary = fields([
             ("executions", format!("{} ({speed} a second)", number(self.executions))),
-            ("new samples", format!("{} ({valid} valid, {timed_out} timed out)", number(self.new_samples))),
+            ("new samples", format!("{} ({valid} valid, {timed_out} timed out){examined}", number(self.new_samples))),
             ("edges", number(self.edges)),
             ("corpus", number(self.corpus)),
             ("findings", number(self.findings) + hint),

@@ -80,8 +80,17 @@ impl MemoryFile {
         self.last(TAIL_BYTES)
     }
 
+    /// A write that does not fit fails as a whole, so a file may be full some way before its end.
+    pub(crate) fn is_full(&self) -> bool {
+        self.length() + TAIL_BYTES > self.capacity
+    }
+
+    fn length(&self) -> usize {
+        self.capacity.min((&self.file).stream_position().expect("a memory file has an offset") as usize)
+    }
+
     fn last(&self, limit: usize) -> String {
-        let end = self.capacity.min((&self.file).stream_position().expect("a memory file has an offset") as usize);
+        let end = self.length();
         let start = end.saturating_sub(limit);
         let mut bytes = vec![0; end - start];
         self.file.read_exact_at(&mut bytes, start as u64).expect("a sealed file keeps its size");

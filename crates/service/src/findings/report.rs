@@ -1,6 +1,6 @@
 //! A finding as Markdown for a bug tracker.
 
-use espalier_campaign::{Attempt, Finding, reproduce, script, triage};
+use espalier_campaign::{Attempt, Finding, Side, reproduce, script, sides, triage};
 use espalier_engine::{Engine, Invocation};
 use espalier_store::{Presence, Recheck};
 use serde::Serialize;
@@ -10,6 +10,8 @@ use crate::{Error, Result, Scope, engines};
 
 /// Runs files in a shell that takes them only through REPRL, or that must run several in one process.
 const REPRL_CLIENT: &str = include_str!("reprl.py");
+/// Sends what the JIT oracle's harness prints to standard output.
+const PRINT_STAND_IN: &str = "globalThis.fuzzilli = (_, line) => console.log(line);";
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -79,6 +81,10 @@ struct Steps {
 
 impl Steps {
     fn of(finding: &Finding, engine: &Engine) -> Self {
+        let compared = sides(finding.kind, engine.profile(), &finding.reproducer, &finding.flags);
+        if let Ok(sides) = compared {
+            return Self::of_comparison(finding, engine, &sides);
+        }
         let names =
             (1..=finding.earlier.len()).map(|number| format!("earlier-{number}.js")).chain(["reproducer.js".into()]);
         let mut files: Vec<_> =
@@ -110,6 +116,23 @@ impl Steps {
         };
         let commands = invocation.iter().map(|invocation| command_line(invocation, finding)).collect();
         Self { files, commands, remark }
+    }
+
+    /// Two runs of one file, which is the reproducer or a harness around it.
+    fn of_comparison(finding: &Finding, engine: &Engine, sides: &[Side; 2]) -> Self {
+        let mut files = vec![ReportFile { name: "reproducer.js".into(), text: finding.reproducer.to_string() }];
+        if *sides[0].script != *finding.reproducer {
+            files.push(ReportFile { name: "tiers.js".into(), text: format!("{PRINT_STAND_IN}\n{}", sides[0].script) });
+        }
+        let file = files.last_mut().expect("there is a reproducer");
+        file.text = script(engine.stand_ins(&file.text).as_deref(), &file.text).into_owned();
+        let command = |side: &Side| {
+            let mut invocation = engine.file_invocation(&side.flags)?;
+            invocation.words.push(file.name.clone());
+            Some(format!("{} > {}.txt", command_line(&invocation, finding), side.name))
+        };
+        let commands = sides.iter().filter_map(command).collect();
+        Self { files, commands, remark: Some("The two outputs differ as shown below.") }
     }
 }
 

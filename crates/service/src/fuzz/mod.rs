@@ -9,8 +9,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use espalier_campaign::Statistics;
 use espalier_campaign::{Finding, Setup};
+pub use espalier_campaign::{FindingKind, Oracles, Statistics};
 use espalier_generate::Model;
 pub use espalier_store::HistoryPoint;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub struct FuzzRequest {
     /// One for each core, unless it is given.
     pub jobs: Option<NonZeroUsize>,
     pub seed: Option<u64>,
+    #[serde(default)]
+    pub oracles: Oracles,
 }
 
 /// News of a running campaign. It tells only of what is in the workspace already.
@@ -78,6 +80,9 @@ pub struct Fuzzed {
     pub timeout_share: f64,
     /// Among the new samples that were parsed again as a spot check.
     pub syntax_error_share: f64,
+    /// How often a program was put to the bytecode or the JIT oracle, and how often that ended in a comparison.
+    pub examined: u64,
+    pub compared: u64,
     /// In bytes.
     pub median_size: usize,
     #[serde(flatten)]
@@ -118,7 +123,8 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     let ((commands, orders), (news, events)) = (mpsc::channel(), mpsc::channel());
     let recorder = Recorder::new(run, &saved.findings, commands);
     let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
-    let setup = Setup { engine, description, config, jobs, seed, time, executions: request.executions, saved };
+    let oracles = request.oracles.clone();
+    let setup = Setup { engine, description, config, oracles, jobs, seed, time, executions: request.executions, saved };
     let statistics = thread::scope(|threads| -> Result<_> {
         let campaign = threads.spawn(|| espalier_campaign::run(setup, orders, news));
         recorder.follow(events, stop, report)?;
@@ -144,6 +150,8 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
         valid_share: statistics.valid_share(),
         timeout_share: statistics.timeout_share(),
         syntax_error_share: statistics.syntax_errors as f64 / statistics.syntax_checks.max(1) as f64,
+        examined: statistics.examined,
+        compared: statistics.compared,
         median_size: statistics.median_size,
         usage: Usage::so_far(),
     })
