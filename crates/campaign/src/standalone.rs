@@ -54,9 +54,9 @@ pub fn examine(
 
 /// Takes a finding through all of triage, from the reproducer that it has.
 pub fn triage(executor: &mut Executor, finding: Finding, rules: &TriageRules) -> Result<Finding, Error> {
-    executor.mute_all()?;
     executor.set_flags(&finding.flags);
     let timeouts = Timeouts::calibrated(executor.calibrate_timeout()?);
+    executor.mute_all()?;
     let mut triage = Triage::new(finding, rules.clone(), timeouts, STANDALONE_TIMEOUT);
     while !triage.finding().triaged {
         triage.step(executor)?;

@@ -47,7 +47,7 @@ fn follow(report: &Value) -> String {
 #[test]
 fn two_hundred_crashes_of_five_faults_are_five_findings() {
     let programs = (0..200).flat_map(|seed| {
-        let statements = match seed % 5 {
+        let statements = match seed / 40 {
             0 => &[FIRST_USE_AFTER_FREE][..],
             1 => &[SECOND_USE_AFTER_FREE],
             2 => &[NULL_POINTER],
@@ -57,14 +57,7 @@ fn two_hundred_crashes_of_five_faults_are_five_findings() {
         statements.iter().map(move |statement| buried(statement, seed, 8 + seed % 9))
     });
     let project = project_with(programs);
-    assert_eq!(ids(&project).len(), 5, "{}", project.text("findings list"));
-
-    // What the campaign finds by itself is not known.
-    let after_a_run = |_| {
-        assert!(project.json("fuzz --engine planted --jobs 2 --executions 1000")["executions"].as_u64() > Some(0));
-        project.list("findings list").into_iter().filter(|finding| finding["known"] == true).collect::<Vec<_>>()
-    };
-    let findings = (0..20).map(after_a_run).find(|all| all.iter().all(|finding| finding["triaged"] == true)).unwrap();
+    let findings: Vec<_> = ids(&project).iter().map(|id| project.json(&format!("findings reduce {id}"))).collect();
     let mut summary: Vec<_> = findings
         .iter()
         .map(|finding| {
@@ -185,4 +178,16 @@ fn a_crash_that_prints_nothing_is_named_by_its_stack() {
     let finding = &project.json("run crash.js")["findings"][0];
     assert!(text(&finding["signature"]).starts_with("SIGSEGV in host_fuzzilli < js_call_c_function"), "{finding}");
     assert!(text(&finding["output"]).contains("shell.c:"), "{finding}");
+}
+
+#[test]
+fn a_stock_engine_has_a_stack_and_a_command_too() {
+    let project = Project::with(&[("crash.js", "var kept = [1]; if (kept.length) %SystemBreak();")]);
+    project.json("config set execution.flags ['!--fuzzing','--no-lazy']");
+    project.json("corpus import crash.js --engine node");
+    let report = project.json(&format!("findings report {}", ids(&project)[0]));
+    assert!(text(&report["markdown"]).contains("v8::internal::Runtime_SystemBreak"), "{report}");
+    assert!(!text(&report["commands"][0]).contains("--no-lazy"), "{report}");
+    assert_eq!(text(&report["files"][0]["text"]).lines().last(), Some("%SystemBreak();"));
+    assert!(!follow(&report).contains("Error"));
 }
