@@ -22,7 +22,8 @@ function visit(node, keys) {
 function visitEvalSource(source, keys) {
   for (const [, literal] of source.matchAll(/\beval\(("(?:[^"\\]|\\.)*")\)/g)) {
     try {
-      visit(read(JSON.parse(literal), { allowNewTargetOutsideFunction: true, allowSuperOutsideMethod: true }), keys);
+      const { body } = read(JSON.parse(literal), { allowNewTargetOutsideFunction: true, allowSuperOutsideMethod: true });
+      for (const statement of body) visit(statement, keys);
     } catch {
       // Source that is broken on purpose has no nodes.
     }

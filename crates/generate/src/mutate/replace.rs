@@ -8,13 +8,14 @@ use super::sites::Site;
 use super::{Change, describe};
 use crate::build::Builder;
 use crate::description::Usage;
-use crate::knowledge::{Type, Want};
+use crate::knowledge::{Origin, Type, Want};
 
 impl Change<'_, '_> {
     pub(super) fn replace(&mut self) -> Option<String> {
         self.at_site(|builder, site @ Site { place, .. }| {
             let old = site.node?;
             let new = match builder.tree.kind(old) {
+                kind if kind.is(EXPRESSION) && is_namespace(builder, place) => None,
                 kind if kind.is(EXPRESSION) => {
                     let want = want_at(builder, place);
                     builder.expression(want)
@@ -30,6 +31,9 @@ impl Change<'_, '_> {
 
     pub(super) fn operand(&mut self) -> Option<String> {
         self.at_site(|builder, site @ Site { place, .. }| {
+            if is_namespace(builder, place) {
+                return None;
+            }
             let (want, old) = (want_at(builder, place), builder.tree.name_of(site.node?));
             let variable = builder.pick_variable(|builder, variable| {
                 want != Want::Fresh
@@ -51,6 +55,12 @@ pub(super) fn put(builder: &mut Builder, place: Place, new: NodeId) -> Option<St
     }
     builder.tree.replace(place, new);
     Some(describe(builder, new))
+}
+
+/// Whether the place holds the `Math` of `Math.max`, for which no other value will do.
+fn is_namespace(builder: &Builder, place: Place) -> bool {
+    let is_builtin = |object| matches!(builder.scope.infer(&builder.tree, object).origin, Origin::Builtin(_));
+    place.field == Field::Object && !builder.table().exact && builder.tree.at(place).is_some_and(is_builtin)
 }
 
 /// What the parent asks of a place. Where it does not tell, a value like the one that is there.

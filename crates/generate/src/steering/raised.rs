@@ -36,7 +36,7 @@ impl Factors {
         for (kind, settings) in settings {
             carry(carriers(*kind), own[*kind as usize]);
             if settings.fields.contains_key(&Field::Label) {
-                carry(&[LabeledStatement], 10.0);
+                carry(&[LabeledStatement], 30.0);
             }
             if settings.flags.get(&Flag::Await).is_some_and(|odds| *odds > 0.0) {
                 carry(&[FunctionDeclaration], 10.0);
