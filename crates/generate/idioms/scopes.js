@@ -106,7 +106,7 @@ redeclaredInFunction: {
           closure = () => [own, parameter, hoisted, lexical, each];
           closure = function () { $oneOf: { own = hoisted = each = $any; parameter(lexical); return typeof own + typeof each; } };
           eval($code(() => {
-            $maybe: $oneOf: { var own; var parameter = $any; var hoisted; function own() {} function parameter() {} function hoisted() {} let lexical; const each = $any; }
+            $maybe: $oneOf: { { var own; } { var parameter = $any; } { var hoisted; } { function own() {} } { function parameter() {} } { function hoisted() {} } { let lexical; } { const each = $any; } }
             closure = $oneOf(() => [own, parameter, hoisted, lexical, each], function () { own = parameter = hoisted = lexical = $any; }, () => eval($source));
           }));
         }
@@ -126,7 +126,7 @@ redeclaredInCatch: {
       switch ($int(0, 1)) {
         case 0: let inCase = $any;
         default: eval($code(() => {
-          $maybe: $oneOf: { var caught; function caught() {} { { function inCase() {} } } let inCase; for (var caught in $object); }
+          $maybe: $oneOf: { { var caught; } { function caught() {} } { { function inCase() {} } } { let inCase; } for (var caught in $object); }
           closure = $oneOf(() => [caught, inCase], function () { caught = inCase = $any; }, () => typeof caught);
         }));
       }
@@ -153,7 +153,7 @@ evalInEval: {
   try {
     let outer = $any;
     eval($code(() => {
-      $oneOf: { var middle = $any; { let middle = $any; } function middle() { return outer; } }
+      $oneOf: { { var middle = $any; } { let middle = $any; } { function middle() { return outer; } } }
       eval($code(() => { $maybe: $oneOf: { var middle; let outer; } (function () { $statements; return [outer, middle]; })(); }));
     }));
   } catch (error) {}
