@@ -2,6 +2,7 @@
 
 mod alarms;
 mod bench_campaign;
+mod bench_steering;
 mod conformance;
 mod product;
 
@@ -16,6 +17,8 @@ enum Task {
     BenchCampaign(bench_campaign::Options),
     /// Compare the parser, the printer and the early-error check with test262 and Babel
     Conformance(conformance::Options),
+    /// Time generation, mutation, a preview and searches of a large corpus
+    BenchSteering(bench_steering::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -23,5 +26,6 @@ fn main() -> anyhow::Result<()> {
         Task::Alarms(options) => alarms::run(&options),
         Task::BenchCampaign(options) => bench_campaign::run(&options),
         Task::Conformance(options) => conformance::run(&options),
+        Task::BenchSteering(options) => bench_steering::run(&options),
     }
 }

@@ -129,6 +129,7 @@ impl Campaign<'_> {
         self.store.execute(sql, (arrival, Word(priority), sample.plan.as_ref().map(Json)))?;
         if let Ok(tree) = espalier_ast::parse(&sample.source, None) {
             self.store.execute("INSERT INTO summaries VALUES (?, ?)", (arrival, summarize(&tree)))?;
+            self.store.execute("INSERT INTO trees VALUES (?, ?)", (arrival, espalier_ast::pack(&tree)))?;
         }
         Ok(true)
     }

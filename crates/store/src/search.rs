@@ -1,12 +1,13 @@
-//! Finds samples of the active corpus, on every core. A summary rules most of them out without their being parsed.
+//! Finds samples of the active corpus, on every core. A summary rules most of them out at a glance, and the
+//! stored tree decides on the rest.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicUsize};
 use std::thread;
 
-use espalier_ast::Selector;
 use espalier_ast::selector::Filter;
+use espalier_ast::{Selector, Tree, parse, unpack};
 use espalier_campaign::{Id, Origin, Priority};
 use rusqlite::{OptionalExtension, Row};
 
@@ -68,14 +69,9 @@ impl Campaign<'_> {
             }
         };
         let undecided = search.selector.as_ref().filter(|_| filter.is_some_and(|filter| !filter.is_exact()));
-        let needs_source = undecided.is_some() || search.text.is_some();
         let read = |row: &Row| {
             let source = row.get_ref(1)?.as_str()?;
-            let is_in = |selector: &Selector| {
-                espalier_ast::parse(source, None).is_ok_and(|tree| !selector.find(&tree).is_empty())
-            };
-            let matches = search.text.is_none_or(|text| source.contains(text)) && undecided.is_none_or(is_in);
-            matches.then(|| row.get::<_, Word<Id>>(0)).transpose()
+            search.text.is_none_or(|text| source.contains(text)).then(|| row.get::<_, Word<Id>>(0)).transpose()
         };
         let mut statement = self.store.connection.prepare_cached(
             "SELECT id, iif(?3, source, '') FROM steering CROSS JOIN samples USING (arrival)
@@ -85,10 +81,28 @@ impl Campaign<'_> {
         )?;
         let mut matches = Vec::new();
         for arrival in candidates.into_iter().flatten() {
-            let values =
-                (arrival, self.name, needs_source, search.origin.map(Word), search.priority.map(Word), search.tag);
-            matches.extend(statement.query_row(values, read).optional()?.flatten().map(|id| (arrival, id.0)));
+            let Search { text, origin, priority, tag, .. } = *search;
+            let values = (arrival, self.name, text.is_some(), origin.map(Word), priority.map(Word), tag);
+            let Some(Word(id)) = statement.query_row(values, read).optional()?.flatten() else { continue };
+            if let Some(selector) = undecided
+                && self.store.tree(arrival)?.is_none_or(|tree| selector.find(&tree).is_empty())
+            {
+                continue;
+            }
+            matches.push((arrival, id));
         }
         Ok(matches)
+    }
+}
+
+impl Store {
+    /// A tree that was stored under another node schema is parsed again.
+    fn tree(&self, arrival: i64) -> Result<Option<Tree>> {
+        let sql = "SELECT tree FROM trees WHERE arrival = ?";
+        if let Some(Some(tree)) = self.query(sql, [arrival], |row| Ok(unpack(row.get_ref(0)?.as_blob()?)))?.pop() {
+            return Ok(Some(tree));
+        }
+        let sql = "SELECT source FROM samples WHERE arrival = ?";
+        Ok(self.query(sql, [arrival], |row| Ok(parse(row.get_ref(0)?.as_str()?, None).ok()))?.pop().flatten())
     }
 }

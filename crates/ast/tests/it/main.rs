@@ -2,6 +2,7 @@ mod babel;
 mod check;
 mod edits;
 mod limits;
+mod packed;
 mod parse;
 mod path;
 mod print;

@@ -61,7 +61,7 @@ pub fn fields<const N: usize>(rows: [(&str, String); N]) -> String {
 
 /// Each line as a comment that begins with the mark.
 pub fn comment(mark: &str, text: &str) -> String {
-    text.lines().map(|line| format!("{mark} {line}\n")).collect()
+    text.lines().map(|line| format!("{}\n", format!("{mark} {line}").trim_end())).collect()
 }
 
 /// Indented text under a heading, or nothing for no text.

@@ -54,7 +54,7 @@ CREATE TABLE samples (
     UNIQUE (campaign, id)
 ) STRICT;
 
--- The next three stand apart from `samples`, so that neither a search nor a change has to touch every source.
+-- The next four stand apart from `samples`, so that neither a search nor a change has to touch every source.
 
 CREATE TABLE steering (
     arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
@@ -71,10 +71,15 @@ CREATE TABLE tags (
     PRIMARY KEY (arrival, tag)
 ) STRICT, WITHOUT ROWID;
 
--- One for each sample that parses.
+-- A sample that parses has a summary and a tree.
 CREATE TABLE summaries (
     arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
     summary BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE trees (
+    arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+    tree BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE measurements (
