@@ -4,6 +4,7 @@
 //! corpus and the findings, and report each change to them as an [`Event`]. `docs/campaigns.md` gives the reasons,
 //! and `tuning.rs` holds the numbers.
 
+mod aim;
 mod corpus;
 mod counters;
 mod error;
@@ -17,6 +18,7 @@ mod standalone;
 mod supervisor;
 mod tuning;
 
+pub use aim::{Aim, Target};
 pub use error::Error;
 pub use findings::Reproduction;
 pub use oracles::{Examiner, Obstacle, Side, Verdict, judge, sides};

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use espalier_engine::Engine;
 
+use crate::Aim;
 use crate::corpus::{Corpus, Hits};
 use crate::counters::Counters;
 use crate::findings::Findings;
@@ -17,6 +18,7 @@ use crate::settings::Settings;
 pub struct Shared {
     pub engine: Engine,
     pub oracles: Oracles,
+    pub aim: Arc<Aim>,
     pub counters: Counters,
     pub hits: Arc<Hits>,
     /// Also ends the scripts that are running.
@@ -32,13 +34,15 @@ impl Shared {
     pub fn new(
         engine: Engine,
         oracles: Oracles,
+        aim: Aim,
         settings: Settings,
         saved: Saved,
         executions: Option<u64>,
         events: &Events,
     ) -> Self {
         let hits = Arc::new(Hits::new(settings.edge_count));
-        let mut corpus = Corpus::new(hits.clone(), events.clone());
+        let aim = Arc::new(aim);
+        let mut corpus = Corpus::new(hits.clone(), aim.clone(), events.clone());
         let waiting = saved.corpus.iter().filter(|_| !oracles.kinds.is_empty());
         let mut unexamined: Vec<_> = waiting.map(|entry| entry.sample.clone()).collect();
         unexamined.sort_by_key(|sample| sample.origin == Origin::Imported);
@@ -47,6 +51,7 @@ impl Shared {
         Self {
             engine,
             oracles,
+            aim,
             counters: Counters::new(executions),
             hits,
             stopping: Arc::default(),

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::protocol::{Command, Event, Oracles, Saved, Statistics};
 use crate::settings::Settings;
 use crate::shared::{Events, Shared};
-use crate::{Error, job};
+use crate::{Aim, Error, job};
 
 /// How soon the supervisor notices the deadline, or that a job has ended.
 const TICK: Duration = Duration::from_millis(20);
@@ -25,6 +25,7 @@ pub struct Setup {
     pub description: EngineDescription,
     pub config: Config,
     pub oracles: Oracles,
+    pub aim: Aim,
     pub jobs: usize,
     pub seed: u64,
     /// The campaign ends after this time or after this many executions, whichever comes first.
@@ -40,10 +41,10 @@ pub fn run(setup: Setup, commands: Receiver<Command>, events: Sender<Event>) -> 
 
 fn start(setup: Setup, commands: Receiver<Command>, events: Events) -> Result<Statistics, Error> {
     let started = Instant::now();
-    let Setup { engine, description, config, oracles, jobs, seed, time, executions, saved } = setup;
+    let Setup { engine, description, config, oracles, aim, jobs, seed, time, executions, saved } = setup;
     let settings = Settings::new(&config, &engine, &description, &oracles)?;
     let earlier_runs = saved.earlier_runs;
-    let shared = &Shared::new(engine, oracles, settings, saved, executions, &events);
+    let shared = &Shared::new(engine, oracles, aim, settings, saved, executions, &events);
     let supervisor = Supervisor { shared, description, events, started };
 
     let result = thread::scope(|scope| {

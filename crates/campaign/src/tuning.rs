@@ -50,6 +50,17 @@ pub const PATIENCE: f64 = 32.0;
 /// A sample's own run counts as this many children in the estimates of their cost and validity.
 pub const PRIOR_CHILDREN: f64 = 8.0;
 
+// Targets.
+
+/// Of the parents that are picked, those that lead to a target, once there are any.
+pub const AIMED_SHARE: f64 = 0.8;
+/// The weight of a sample that comes near a target, beside one that gets there.
+pub const NEAR_TARGET: f64 = 0.05;
+/// How many edges of each target are looked at after every run. On a stock engine each costs a trap.
+pub const TARGET_PROBES: usize = 128;
+/// What one run counts for in the mean of how many of them are reached.
+pub const USUAL_PROBES_SMOOTHING: f64 = 0.01;
+
 // Coverage.
 
 /// The edges of one new sample in this many are counted towards their rarity.

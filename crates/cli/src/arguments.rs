@@ -11,7 +11,7 @@ use espalier_service::engines::EngineChoice;
 use espalier_service::fuzz::FindingKind;
 
 use crate::config::{ConfigCommand, PresetCommand};
-use crate::coverage::CoverageArguments;
+use crate::coverage::{CoverageArguments, TargetArgument};
 use crate::findings::FindingsCommand;
 use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
 
@@ -65,6 +65,9 @@ pub enum Command {
         /// The share of the time that the bytecode and JIT oracles may take together [default: 0.5]
         #[arg(long, value_name = "SHARE", requires = "oracle", value_parser = share)]
         oracle_share: Option<f64>,
+        /// Aim at this code: function:GLOB, file:GLOB, file:PATH:FROM-TO or patch:FILE
+        #[arg(long = "target", value_name = "TARGET")]
+        targets: Vec<TargetArgument>,
     },
     /// Show and change what a campaign generates
     #[command(subcommand)]

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
 use espalier_service::Source;
-use espalier_service::coverage::{self, CoverageRequest, DiffRequest, Grouping, Region, Subject};
+use espalier_service::coverage::{self, CoverageRequest, DiffRequest, Grouping, Region, Subject, Target};
 
 use crate::Session;
 use crate::arguments::{EngineArguments, duration};
@@ -91,6 +92,29 @@ enum By {
     File,
     Namespace,
     Function,
+}
+
+#[derive(Clone)]
+pub enum TargetArgument {
+    Region(Region),
+    Patch(PathBuf),
+}
+
+impl FromStr for TargetArgument {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.strip_prefix("patch:").map_or_else(|| text.parse().map(Self::Region), |path| Ok(Self::Patch(path.into())))
+    }
+}
+
+impl TargetArgument {
+    pub fn read(self) -> Result<Target> {
+        Ok(match self {
+            Self::Region(region) => Target::Region(region),
+            Self::Patch(path) => Target::Patch(Source::read(&path)?),
+        })
+    }
 }
 
 impl Session {

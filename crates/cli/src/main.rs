@@ -21,6 +21,7 @@ use espalier_service::syntax::{SourceType, SyntaxRequest};
 use espalier_service::{Scope, Source, corpus, doctor, engines, fuzz, import, lineage, playground, syntax};
 
 use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, Grammar, SyntaxArguments};
+use crate::coverage::TargetArgument;
 use crate::display::{Live, Output, Show};
 
 const FAILED: u8 = 1;
@@ -71,10 +72,12 @@ impl Session {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {
-            Command::Fuzz { engine, config, time, executions, jobs, seed, oracles, oracle_share } => {
+            Command::Fuzz { engine, config, time, executions, jobs, seed, oracles, oracle_share, targets } => {
                 let oracles = Oracles::new(&oracles.kinds(), oracle_share);
                 let config = config.as_deref().map(Source::read).transpose()?;
-                let request = FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed, oracles };
+                let targets = targets.into_iter().map(TargetArgument::read).collect::<Result<_>>()?;
+                let request =
+                    FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed, oracles, targets };
                 let mut live = Live::new();
                 self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
             }

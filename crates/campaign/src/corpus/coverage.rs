@@ -23,6 +23,10 @@ impl Coverage {
         self.count
     }
 
+    pub fn credited(&self) -> &EdgeSet {
+        &self.credited
+    }
+
     /// Whether reaching the edge is still worth a second run. Once false, it stays so.
     pub fn wants(&self, edge: u32) -> bool {
         !self.credited.contains(edge) && self.flakes.get(&edge).is_none_or(|&flakes| flakes < FLAKES_TO_IGNORE)

@@ -17,9 +17,10 @@ use rustc_hash::FxHashMap;
 pub use coverage::Hits;
 pub use weight::Offspring;
 
+use crate::Aim;
 use crate::protocol::{Ending, Entry, Event, Id, Measurement, Origin, Priority, Sample, Statistics};
 use crate::shared::Events;
-use crate::tuning::{BATCH, CHILDREN_BEFORE_MINIMISING};
+use crate::tuning::{AIMED_SHARE, BATCH, CHILDREN_BEFORE_MINIMISING};
 use coverage::Coverage;
 use lottery::Lottery;
 use programs::Programs;
@@ -34,6 +35,9 @@ pub struct Corpus {
     lottery: Lottery,
     /// The samples that have a share of the time, by their shares.
     chosen: Lottery,
+    /// The samples that lead to a target.
+    aimed: Lottery,
+    aim: Arc<Aim>,
     programs: Programs,
     hits: Arc<Hits>,
     events: Events,
@@ -74,7 +78,7 @@ pub struct Reach {
 
 /// Changes to the set of samples.
 impl Corpus {
-    pub fn new(hits: Arc<Hits>, events: Events) -> Self {
+    pub fn new(hits: Arc<Hits>, aim: Arc<Aim>, events: Events) -> Self {
         Self {
             coverage: Coverage::default(),
             slots: Vec::new(),
@@ -83,6 +87,8 @@ impl Corpus {
             unmeasured: 0,
             lottery: Lottery::default(),
             chosen: Lottery::default(),
+            aimed: Lottery::default(),
+            aim,
             programs: Programs::default(),
             hits,
             events,
@@ -176,6 +182,7 @@ impl Corpus {
 
     pub fn report(&self, statistics: &mut Statistics) {
         statistics.edges = self.coverage.count();
+        statistics.targets = self.aim.progress(self.coverage.credited());
         statistics.corpus = self.slots.len() as u64;
         statistics.unmeasured = self.unmeasured;
     }
@@ -188,7 +195,8 @@ impl Corpus {
 /// Scheduling. A sample that has been superseded in the meantime is passed over.
 impl Corpus {
     pub fn pick(&self, rng: &mut Rng) -> Option<Parent> {
-        self.parent(&self.slots[self.lottery.draw(rng)?], rng)
+        let aimed = self.aimed.draw(rng).filter(|_| rng.f64() < AIMED_SHARE);
+        self.parent(&self.slots[aimed.or_else(|| self.lottery.draw(rng))?], rng)
     }
 
     fn parent(&self, slot: &Slot, rng: &mut Rng) -> Option<Parent> {
@@ -244,6 +252,8 @@ impl Corpus {
             weight::weight(slot.priority, measurement, self.hits.rarity(&measurement.gained), slot.offspring)
         });
         self.lottery.set(position, weight);
+        let closeness = slot.measurement.as_ref().map_or(0.0, |measurement| self.aim.closeness(&measurement.gained));
+        self.aimed.set(position, weight * closeness);
         let is_usable = slot.parses && slot.measurement.is_some() && slot.priority != Priority::Off;
         self.chosen.set(position, if is_usable { slot.share } else { 0.0 });
     }

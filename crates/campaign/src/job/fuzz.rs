@@ -92,7 +92,9 @@ impl Job<'_> {
         espalier_ast::print_into(&variant.tree, &mut self.source);
         let prelude = parent.and_then(|parent| parent.sample.prelude.as_ref());
         let script = script(prelude.map(|prelude| &**prelude), &self.source);
+        let mut on_target = false;
         let run = self.runner.run_and(&script, timeout, |execution| {
+            on_target = self.shared.aim.stands_out(execution.edges, &mut self.usual_probes);
             if self.rng.u64(..HIT_SAMPLING) == 0 {
                 self.shared.hits.count(execution.edges);
             }
@@ -118,7 +120,8 @@ impl Job<'_> {
             self.suspect_new(&variant.tree, &script, cost, parent, new_edges > 0);
         }
         let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);
-        self.generator.learn(variant, Feedback { threw, timed_out, cost, new_edges });
+        self.generator
+            .learn(variant, Feedback { threw, timed_out, cost, new_edges: new_edges + usize::from(on_target) });
         Ok((ending, new_edges))
     }
 

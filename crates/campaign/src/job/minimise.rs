@@ -32,7 +32,7 @@ impl Job<'_> {
         {
             self.shared.corpus.lock().supersede(sample.id, best, measurement);
         }
-        Ok(self.runner.executor.mute(&goal.gained)?)
+        Ok(self.runner.mute(&goal.gained)?)
     }
 
     /// The candidate's measurement, if it reaches the goal's edges and ends no worse.

@@ -39,6 +39,8 @@ struct Job<'a> {
     triage: Desk,
     /// Reused for the text of each new sample.
     source: String,
+    /// How much of the targets a new sample usually reaches.
+    usual_probes: f64,
 }
 
 /// Works until the campaign stops, and stops it if the engine fails.
@@ -65,6 +67,7 @@ impl<'a> Job<'a> {
             ledger: Ledger::new(shared.oracles.share),
             triage: Desk::new(),
             source: String::new(),
+            usual_probes: 0.0,
         })
     }
 

@@ -75,13 +75,21 @@ impl<'a> Runner<'a> {
         }
         let sample = Sample { flags: self.executor.flags().to_vec(), ..sample() };
         let reach = self.confirm(run, script, |finding| Finding { sample: sample.parent, ..finding })?;
-        Ok(if reach.edges.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, reach) })
+        let mut confirmed = reach.edges.clone();
+        let gained = if confirmed.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, reach) };
+        // This spares a stock engine a third trap on each of them.
+        self.drop_unwanted(&mut confirmed)?;
+        Ok(gained)
     }
 
     /// Has a stock engine report these credited edges again, until they are muted.
     pub fn watch(&mut self, edges: &RoaringBitmap) -> Result<(), EngineError> {
         self.seen.extend(edges);
         self.executor.unmute(edges)
+    }
+
+    pub fn mute(&mut self, edges: impl IntoIterator<Item = u32>) -> Result<(), EngineError> {
+        self.executor.mute(edges.into_iter().filter(|&edge| !self.shared.aim.is_probe(edge)))
     }
 
     /// Runs a stored sample for the first time on this build.
@@ -127,6 +135,6 @@ impl<'a> Runner<'a> {
         let unwanted: Vec<_> = edges.extract_if(.., |edge| !corpus.coverage.wants(*edge)).collect();
         drop(corpus);
         self.seen.extend(unwanted.iter().copied());
-        self.executor.mute(unwanted)
+        self.mute(unwanted)
     }
 }

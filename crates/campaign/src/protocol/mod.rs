@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use finding::{Attempt, Finding, FindingKind, Status};
 pub use id::Id;
 pub use sample::{Ending, Measurement, Origin, Priority, Sample, script};
-pub use statistics::Statistics;
+pub use statistics::{Statistics, TargetProgress};
 
 /// What earlier runs of a campaign left behind. The default starts from nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

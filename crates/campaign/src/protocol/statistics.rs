@@ -30,6 +30,14 @@ pub struct Statistics {
     /// Those of them that wait for their first run on this build.
     pub unmeasured: u64,
     pub findings: u64,
+    pub targets: Vec<TargetProgress>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TargetProgress {
+    pub name: String,
+    pub reached: u64,
+    pub edges: u64,
 }
 
 impl Statistics {

@@ -75,6 +75,7 @@ impl Workspace {
         let (corpus, findings) = (self.corpus.values().cloned().collect(), self.findings.values().cloned().collect());
         let setup = Setup {
             oracles: Default::default(),
+            aim: Default::default(),
             engine: self.engine.as_ref().unwrap_or(&ENGINE).clone(),
             description: DESCRIPTION.clone(),
             config: self.config.clone(),

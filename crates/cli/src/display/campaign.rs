@@ -27,6 +27,7 @@ impl Show for Fuzzed {
             ("executions", format!("{} ({speed} a second)", number(self.executions))),
             ("new samples", format!("{} ({valid} valid, {timed_out} timed out){examined}", number(self.new_samples))),
             ("edges", number(self.edges)),
+            ("targets", self.targets.iter().map(super::coverage::target).collect::<Vec<_>>().join("; ")),
             ("corpus", number(self.corpus)),
             ("findings", number(self.findings) + hint),
         ]);

@@ -3,6 +3,7 @@
 use espalier_service::coverage::{
     Annotated, AnnotatedLine, Block, Difference, Lcov, Path, Reaching, SampleCoverage, Share, Summary,
 };
+use espalier_service::fuzz::TargetProgress;
 
 use super::Show;
 use super::format::{count, number, percent, section, table, word};
@@ -74,6 +75,10 @@ impl Show for Vec<Reaching> {
         let row = |sample: &Reaching| [sample.id.to_string(), number(sample.edges), number(sample.size as u64)];
         table([["ID", "EDGES", "BYTES"].map(String::from)].into_iter().chain(self.iter().map(row)))
     }
+}
+
+pub fn target(TargetProgress { name, reached, edges }: &TargetProgress) -> String {
+    format!("{name}: {} of {}", number(*reached), count(*edges, "edge"))
 }
 
 fn path(heading: &str, Path { functions, blocks }: &Path) -> String {

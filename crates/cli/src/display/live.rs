@@ -7,6 +7,7 @@ use console::{Term, style, truncate_str};
 use espalier_service::fuzz::{HistoryPoint, Statistics, Update};
 
 use super::chart::chart;
+use super::coverage::target;
 use super::format::{clock, count, number, percent};
 use super::output::note;
 
@@ -56,6 +57,7 @@ impl Live {
             Update::Refused(reason) => {
                 self.say(&format!("The revision is refused, and the one before stays: {reason}"))
             }
+            Update::Unmapped(hunk) => self.say(&format!("The engine has no code for the hunk at {hunk}")),
             Update::Progress(statistics) => self.progress(&statistics),
         }
     }
@@ -74,6 +76,7 @@ impl Live {
         } else if statistics.elapsed >= self.next_line {
             self.next_line = statistics.elapsed + PLAIN_INTERVAL;
             note(&format!("[{}] {}", clock(statistics.elapsed), status.join(", ")));
+            statistics.targets.iter().for_each(|progress| note(&format!("    {}", target(progress))));
         }
     }
 
@@ -110,6 +113,7 @@ impl Live {
         }
         lines.push(format!("{:>margin$} └{:─>width$}", 0, format!(" {}", clock(elapsed))));
         lines.push(status.join("   "));
+        lines.extend(statistics.targets.iter().map(|progress| target(progress).replace(char::is_control, " ")));
         lines
     }
 

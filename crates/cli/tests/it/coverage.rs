@@ -108,3 +108,27 @@ fn a_campaign_is_reported_by_file_line_and_sample() {
     let annotated = &project.json(&annotate)[0]["lines"][0];
     assert!(annotated["text"] == format!("line {line}") && annotated["reached"].as_u64() > Some(0), "{annotated}");
 }
+
+#[test]
+fn a_campaign_aims_at_regions_and_patches() {
+    let project = Project::with(&PROGRAMS);
+    let line = &project.json("run regexp.js --in function:lre_exec --add")["blocks"][0]["line"];
+    let patch = format!(
+        "+++ b/libregexp.c\n@@ -{line} +{line} @@\n-a\n+b\n\
+         +++ b/other.c\n@@ -7 +7 @@ static JSValue js_json_parse(JSContext *ctx,\n-  a\n+  b\n\
+         +++ b/README.md\n@@ -3 +3 @@\n-a\n+b\n"
+    );
+    project.write("fix.patch", patch);
+    let output = project
+        .expect(0, "--json fuzz --jobs 1 --executions 200 --target function:re_parse_* --target patch:fix.patch");
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("hunk at README.md:3") && said.matches("hunk at").count() == 1, "{said}");
+    let targets = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["targets"];
+    assert_eq!(names(targets), ["function:re_parse_*", "patch:fix.patch"]);
+    assert_eq!(targets[0]["reached"], project.json("coverage --in function:re_parse_*")["reached"]);
+    assert!(targets[1]["reached"].as_u64() > Some(0));
+
+    project.refuses(1, "fuzz --target function:lre_exek", "lre_exec");
+    project.refuses(1, "fuzz --target patch:plain.js", "not a unified diff");
+    project.refuses(2, "fuzz --target lre_exec", "function:GLOB");
+}

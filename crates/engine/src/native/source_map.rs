@@ -1,13 +1,15 @@
 //! From an edge to its function, file and line.
 
+use std::collections::{HashMap, HashSet};
 use std::{fmt, io};
 
-use iced_x86::Mnemonic;
+use iced_x86::{Mnemonic, OpKind};
 use serde::{Deserialize, Serialize};
 
 use super::elf::Function;
 use super::symbols::Symbols;
 use super::{Code, Place};
+use crate::EdgeSet;
 
 /// How many edges are looked at to say what a build allows.
 const DETAIL_SAMPLE: usize = 200;
@@ -66,6 +68,23 @@ impl<'a> SourceMap<'a> {
         let first = past_mark(function, function.offset_of(address)?);
         // Code that a compiler has merged or made up has no line, so the next instructions are asked too.
         function.instructions(first).take(8).find_map(|instruction| self.symbols.place(instruction.ip()))
+    }
+
+    /// The edges of the functions that hold these edges, and of those that call or jump to one of them directly.
+    pub fn around(&self, edges: &EdgeSet) -> EdgeSet {
+        let function = |edge| self.symbols.function(self.address(edge)?);
+        let holders: HashSet<u64> = edges.iter().filter_map(function).map(|it| it.address.into()).collect();
+        let mut verdicts = HashMap::new();
+        let mut is_near = |function: &Function| {
+            *verdicts.entry(function.address).or_insert_with(|| {
+                holders.contains(&function.address.into())
+                    || function.instructions(0).any(|instruction| {
+                        instruction.op0_kind() == OpKind::NearBranch64
+                            && holders.contains(&instruction.near_branch_target())
+                    })
+            })
+        };
+        self.edges().filter(|&edge| function(edge).is_some_and(&mut is_near)).collect()
     }
 
     fn sample_detail(&self) -> Detail {

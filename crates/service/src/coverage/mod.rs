@@ -1,9 +1,11 @@
 //! Coverage in the engine's own terms: functions, files and lines.
 
 mod lines;
+mod patch;
 mod region;
 mod sample;
 mod summary;
+mod targets;
 
 pub use espalier_engine::Detail;
 use espalier_engine::{EdgeSet, Engine, SourceMap};
@@ -14,6 +16,8 @@ pub(crate) use sample::of_script;
 pub use sample::{Block, DiffRequest, Difference, Path, Reaching, SampleCoverage, Subject, diff, reaching};
 use serde::{Deserialize, Serialize};
 pub use summary::{Grouping, Row, Summary, summary, unreached};
+pub use targets::Target;
+pub(crate) use targets::aim;
 
 use crate::engines::EngineChoice;
 use crate::{Error, Result, Scope};

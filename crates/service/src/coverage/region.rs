@@ -1,6 +1,7 @@
 //! A part of an engine's code, as a user names it.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -39,6 +40,18 @@ impl FromStr for Region {
                 }
             }
             _ => Err("write function:GLOB, file:GLOB, file:PATH:LINE or file:PATH:FROM-TO"),
+        }
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Function { glob } => write!(formatter, "function:{glob}"),
+            Self::File { glob, lines: None } => write!(formatter, "file:{glob}"),
+            Self::File { glob, lines: Some(lines) } => {
+                write!(formatter, "file:{glob}:{}-{}", lines.start(), lines.end())
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use espalier_campaign::{Finding, Setup};
-pub use espalier_campaign::{FindingKind, Oracles, Statistics};
+pub use espalier_campaign::{FindingKind, Oracles, Statistics, TargetProgress};
 use espalier_generate::Model;
 pub use espalier_store::HistoryPoint;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use self::recorder::Recorder;
 pub use self::usage::Usage;
 use crate::config::{self, Edit};
+use crate::coverage::{self, Target};
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
 use crate::{Result, SEEDS, Scope, Source};
@@ -35,6 +36,8 @@ pub struct FuzzRequest {
     pub seed: Option<u64>,
     #[serde(default)]
     pub oracles: Oracles,
+    /// The code to aim at, for this call.
+    pub targets: Vec<Target>,
 }
 
 /// News of a running campaign. It tells only of what is in the workspace already.
@@ -54,6 +57,8 @@ pub enum Update {
     /// A finding that the campaign did not have before.
     Found(Box<Finding>),
     Progress(Statistics),
+    /// A hunk of a target patch, as `file:line`, for which the engine has no code.
+    Unmapped(String),
     /// A revision that was made meanwhile is being put in force.
     Revised {
         revision: u32,
@@ -75,6 +80,7 @@ pub struct Fuzzed {
     pub edges: u64,
     pub corpus: u64,
     pub findings: u64,
+    pub targets: Vec<TargetProgress>,
     pub new_samples: u64,
     pub valid_share: f64,
     pub timeout_share: f64,
@@ -104,6 +110,8 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     request.config.as_ref().map(Source::config).transpose()?;
     let store = scope.create()?;
     let engine = request.engine.resolve(&store, scope)?;
+    let (aim, unmapped) = coverage::aim(&engine, &request.targets)?;
+    unmapped.into_iter().for_each(|hunk| report(Update::Unmapped(hunk)));
     let name = engine.name().to_owned();
     let mut run = store.campaign(&scope.campaign).lock(engine.build_id())?;
     let description = describe(&engine, || report(Update::Discovering { engine: name.clone() }))?;
@@ -124,7 +132,8 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     let recorder = Recorder::new(run, &saved.findings, commands);
     let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
     let oracles = request.oracles.clone();
-    let setup = Setup { engine, description, config, oracles, jobs, seed, time, executions: request.executions, saved };
+    let setup =
+        Setup { engine, description, config, oracles, aim, jobs, seed, time, executions: request.executions, saved };
     let statistics = thread::scope(|threads| -> Result<_> {
         let campaign = threads.spawn(|| espalier_campaign::run(setup, orders, news));
         recorder.follow(events, stop, report)?;
@@ -153,6 +162,7 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
         examined: statistics.examined,
         compared: statistics.compared,
         median_size: statistics.median_size,
+        targets: statistics.targets,
         usage: Usage::so_far(),
     })
 }
