@@ -12,6 +12,8 @@ pub const MINIMISATION_SHARE: f64 = 0.1;
 pub const TRIAGE_SHARE: f64 = 0.3;
 /// For repeats of known signatures, of which there may be no end.
 pub const REPEAT_SHARE: f64 = 0.01;
+/// On top of that share, so that a short run gets to one too.
+pub const REPEAT_HEAD_START: Duration = Duration::from_millis(500);
 /// For new samples that run past the short timeout. While it is used up, they are cut off there.
 pub const OVERTIME_SHARE: f64 = 0.1;
 /// After this much work, all earlier time and yield count half.

@@ -12,8 +12,11 @@ use crate::tuning::{REPRODUCERS, WAITING_REPEATS};
 pub struct Bucket {
     /// One for each distinct reproducer. The first holds the count.
     cases: Vec<Case>,
-    waiting: VecDeque<Repeat>,
-    /// The count from which a repeat is reduced even if it looks like a known cause. It doubles each time.
+    /// Repeats that looked like no known cause when they came.
+    waiting: VecDeque<Finding>,
+    /// One that is reduced whatever it looks like, when no other waits.
+    spot_check: Option<Finding>,
+    /// The count from which the next is taken. It doubles each time.
     next_spot_check: u64,
     pub unreported_repeats: u64,
 }
@@ -21,11 +24,6 @@ pub struct Bucket {
 struct Case {
     finding: Finding,
     shape: Shape,
-}
-
-struct Repeat {
-    finding: Finding,
-    spot_check: bool,
 }
 
 impl Case {
@@ -46,7 +44,13 @@ impl Case {
 impl Bucket {
     pub fn new(first: Finding) -> Self {
         let next_spot_check = first.count * 2;
-        Self { cases: vec![Case::new(first)], waiting: VecDeque::new(), next_spot_check, unreported_repeats: 0 }
+        Self {
+            cases: vec![Case::new(first)],
+            waiting: VecDeque::new(),
+            spot_check: None,
+            next_spot_check,
+            unreported_repeats: 0,
+        }
     }
 
     pub fn first(&self) -> &Finding {
@@ -70,25 +74,29 @@ impl Bucket {
         if shown.known && !mem::replace(&mut first.known, true) {
             events.send(Event::Found(Box::new(first.clone())));
         }
-        let spot_check = first.count >= self.next_spot_check;
-        let has_room = self.waiting.len() < WAITING_REPEATS && self.cases.len() < REPRODUCERS;
-        if has_room && self.first().status != Status::Ignored && (spot_check || !self.explains(&shown)) {
-            if spot_check {
-                self.next_spot_check = self.first().count * 2;
-            }
-            // Triage reports back by this id, which new rules may have made another.
-            self.waiting.push_back(Repeat { finding: Finding { id: self.first().id, ..shown }, spot_check });
+        // Triage reports back by this id, which new rules may have made another.
+        let (shown, count) = (Finding { id: first.id, ..shown }, first.count);
+        if first.status == Status::Ignored {
+            return;
+        }
+        // An import comes only once, so it always gets a place.
+        if (shown.known || self.waiting.len() < WAITING_REPEATS) && !self.explains(&shown) {
+            self.waiting.push_back(shown);
+        } else if count >= self.next_spot_check {
+            (self.spot_check, self.next_spot_check) = (Some(shown), count * 2);
         }
     }
 
     pub fn take_repeat(&mut self) -> Option<Finding> {
-        while self.first().triaged {
-            let Repeat { finding, spot_check } = self.waiting.pop_front()?;
-            if spot_check || !self.explains(&finding) {
-                return Some(finding);
+        if !self.first().triaged || self.cases.len() >= REPRODUCERS {
+            return None;
+        }
+        while let Some(repeat) = self.waiting.pop_front() {
+            if !self.explains(&repeat) {
+                return Some(repeat);
             }
         }
-        None
+        self.spot_check.take()
     }
 
     pub fn update(&mut self, state: &Finding, events: &Events) {

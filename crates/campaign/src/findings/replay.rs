@@ -10,8 +10,6 @@ use crate::oracles::Examiner;
 use crate::protocol::{Attempt, Ending, Finding, FindingKind};
 use crate::tuning::{ATTEMPTS, FLAKY_ATTEMPTS, MISS_CHANCE};
 
-const UNFINISHED: &str = "ran out of time or memory";
-
 /// All that it takes to show a finding.
 #[derive(Clone)]
 pub struct Recipe {
@@ -31,6 +29,8 @@ pub struct Replay {
     pub attempt: Attempt,
     /// What it showed, whether or not that was asked for.
     pub finding: Option<Finding>,
+    /// Why the oracle could not tell.
+    pub obstacle: Option<String>,
     /// Of the slowest script.
     pub cost: Duration,
     /// Nothing but the recipe had run in the process.
@@ -45,8 +45,8 @@ pub struct Reproduction {
     pub same: Option<Finding>,
     /// The last that an attempt showed in its place.
     pub other: Option<Finding>,
-    /// It ran out of time or memory so often that the attempts were given up.
-    pub unfinished: bool,
+    /// What kept the oracle from telling, so often that the attempts were given up.
+    pub obstacle: Option<String>,
 }
 
 /// It serves one engine.
@@ -69,15 +69,15 @@ impl Replayer {
     ) -> Result<Reproduction, EngineError> {
         let rate = finding.shown() as f64 / finding.attempts.len() as f64;
         let patience = if rate > 0.0 { MISS_CHANCE.log(1.0 - rate).ceil() as usize } else { 0 };
-        let (recipe, mut result, mut timeouts) = (Recipe::of(finding), Reproduction::default(), 0);
-        while !result.unfinished
+        let (recipe, mut result, mut obstacles) = (Recipe::of(finding), Reproduction::default(), 0);
+        while result.obstacle.is_none()
             && (wants_more(&result.attempts) || result.same.is_none() && result.attempts.len() < patience)
         {
             let replay = self.run(executor, finding, &recipe, true, timeout)?;
             let slot = if replay.attempt.shown { &mut result.same } else { &mut result.other };
             *slot = replay.finding.or(slot.take());
-            timeouts += usize::from(replay.attempt.outcome == UNFINISHED);
-            result.unfinished = timeouts == ATTEMPTS;
+            obstacles += usize::from(replay.obstacle.is_some());
+            result.obstacle = replay.obstacle.filter(|_| obstacles == ATTEMPTS);
             result.attempts.push(replay.attempt);
         }
         Ok(result)
@@ -105,20 +105,24 @@ impl Replayer {
             cost = cost.max(duration);
             if !executor.is_running() {
                 let attempt = Attempt { shown: false, outcome: format!("an earlier script {outcome}") };
-                return Ok(Replay { attempt, finding: None, cost, fresh });
+                return Ok(Replay { attempt, finding: None, obstacle: None, cost, fresh });
             }
         }
         let verdict = self.examiner.examine(wanted.kind, executor, script, timeout)?;
         let finding = verdict.finding.map(|finding| finding.signed(&self.rules));
         let signature = wanted.signature_under(&self.rules);
         let shown = finding.as_ref().is_some_and(|found| found.kind == wanted.kind && found.signature == signature);
-        let outcome = match (&finding, verdict.ending) {
-            (Some(finding), _) => format!("{}: {}", finding.kind.name(), finding.signature),
-            (None, Ending::TimedOut) => UNFINISHED.into(),
-            (None, Ending::Threw) => "threw".into(),
-            (None, _) => "ended normally".into(),
+        let obstacle = match verdict.compared {
+            _ if verdict.ending == Ending::TimedOut => Some("ran out of time or memory".into()),
+            compared => compared.err().map(|obstacle| format!("could not be compared, as {obstacle}")),
         };
-        Ok(Replay { attempt: Attempt { shown, outcome }, finding, cost: cost.max(verdict.cost), fresh })
+        let outcome = match (&finding, &obstacle) {
+            (Some(finding), _) => format!("{}: {}", finding.kind.name(), finding.signature),
+            (None, Some(obstacle)) => obstacle.clone(),
+            (None, None) if verdict.ending == Ending::Threw => "threw".into(),
+            (None, None) => "ended normally".into(),
+        };
+        Ok(Replay { attempt: Attempt { shown, outcome }, finding, obstacle, cost: cost.max(verdict.cost), fresh })
     }
 }
 

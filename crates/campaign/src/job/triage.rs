@@ -1,6 +1,6 @@
 //! Works on findings in slices, between which fuzzing goes on.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use espalier_engine::Executor;
 
@@ -8,15 +8,15 @@ use super::Job;
 use crate::error::Halt;
 use crate::findings::{Findings, Triage};
 use crate::protocol::Finding;
-use crate::tuning::{REPEAT_SHARE, TRIAGE_SLICE};
+use crate::tuning::{REPEAT_HEAD_START, REPEAT_SHARE, TRIAGE_SLICE};
 
 /// The findings that a job is working on.
 pub struct Desk {
     first: Option<Work>,
     /// It waits while there is a first finding.
     repeat: Option<Work>,
-    /// From when on repeats are within their share again.
-    repeats_resume: Instant,
+    opened: Instant,
+    time_on_repeats: Duration,
 }
 
 /// Triage ends process after process, so it leaves the one that fuzzes alone.
@@ -27,7 +27,11 @@ struct Work {
 
 impl Desk {
     pub fn new() -> Self {
-        Self { first: None, repeat: None, repeats_resume: Instant::now() }
+        Self { first: None, repeat: None, opened: Instant::now(), time_on_repeats: Duration::ZERO }
+    }
+
+    fn has_time_for_repeats(&self) -> bool {
+        self.time_on_repeats < REPEAT_HEAD_START + self.opened.elapsed().mul_f64(REPEAT_SHARE)
     }
 }
 
@@ -38,11 +42,11 @@ impl Job<'_> {
         let first = self.triage.first.take();
         if let Some(work) = self.resume_or_take(first, Findings::take_first)? {
             self.triage.first = self.advance(work)?;
-        } else if started >= self.triage.repeats_resume {
+        } else if self.triage.has_time_for_repeats() {
             let repeat = self.triage.repeat.take();
             if let Some(work) = self.resume_or_take(repeat, Findings::take_repeat)? {
                 self.triage.repeat = self.advance(work)?;
-                self.triage.repeats_resume = started + started.elapsed().div_f64(REPEAT_SHARE);
+                self.triage.time_on_repeats += started.elapsed();
             }
         }
         Ok(())

@@ -91,7 +91,7 @@ fn fill_in(
     (recheck.result, recheck.detail) = match (reproduction.same, reproduction.other) {
         (Some(_), _) => (Presence::Occurs, None),
         (None, Some(other)) => (Presence::FailsDifferently, Some(other.signature)),
-        (None, None) if reproduction.unfinished => (Presence::Unknown, Some("it runs out of time or memory".into())),
+        (None, None) if reproduction.obstacle.is_some() => (Presence::Unknown, reproduction.obstacle),
         (None, None) => (Presence::Absent, None),
     };
     recheck.attempts = reproduction.attempts;
