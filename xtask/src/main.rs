@@ -3,6 +3,7 @@
 mod alarms;
 mod bench_campaign;
 mod bench_steering;
+mod bench_ts;
 mod conformance;
 mod product;
 
@@ -15,6 +16,8 @@ enum Task {
     Alarms(alarms::Options),
     /// Fuzz a referee's engine from nothing, and score the corpus
     BenchCampaign(bench_campaign::Options),
+    /// Fuzz TypeScript libraries, and score the written tests
+    BenchTs(bench_ts::Options),
     /// Compare the parser, the printer and the early-error check with test262 and Babel
     Conformance(conformance::Options),
     /// Time generation, mutation, a preview and searches of a large corpus
@@ -25,6 +28,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Alarms(options) => alarms::run(&options),
         Task::BenchCampaign(options) => bench_campaign::run(&options),
+        Task::BenchTs(options) => bench_ts::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::BenchSteering(options) => bench_steering::run(&options),
     }

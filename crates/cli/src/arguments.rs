@@ -132,6 +132,8 @@ pub enum Command {
     },
     /// Print a file as Espalier writes it
     Print(SyntaxArguments),
+    /// Fuzz a TypeScript project into unit tests
+    Ts(Box<crate::typescript::Arguments>),
     /// Check this machine, the workspace and the engines
     Doctor {
         /// Check only this engine

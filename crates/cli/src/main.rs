@@ -7,6 +7,7 @@ mod display;
 mod findings;
 mod interrupt;
 mod steering;
+mod typescript;
 
 use std::process::ExitCode;
 use std::thread;
@@ -104,6 +105,7 @@ impl Session {
             Command::Ast { syntax, paths: true } => self.show(syntax::paths(&syntax_request(syntax)?)?),
             Command::Ast { syntax, paths: false } => self.show(syntax::ast(&syntax_request(syntax)?)?),
             Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
+            Command::Ts(arguments) => typescript::run(*arguments, self.output.json),
             Command::Doctor { engine, unconfined } => {
                 let diagnosis = doctor::doctor(scope, &EngineChoice { name: engine, unconfined })?;
                 let status = if diagnosis.healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE };

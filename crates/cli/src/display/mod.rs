@@ -6,7 +6,7 @@ mod config;
 mod coverage;
 mod engines;
 mod findings;
-mod format;
+pub mod format;
 mod import;
 mod live;
 mod output;

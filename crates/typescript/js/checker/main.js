@@ -1,0 +1,22 @@
+// Reads a project with TypeScript's checker. It never runs the project's code.
+
+const { serve } = require("../channel.js");
+const { describe } = require("./describe.js");
+const { Project } = require("./project.js");
+
+/** @typedef {{ files: { path: string, text: string }[] }} Files */
+
+/** @type {Project} */
+let project;
+
+void serve(0, 1, {
+  /** @param {import("../protocol").Selection} selection */
+  describe(selection) {
+    project = new Project(selection);
+    return describe(project);
+  },
+  /** @param {Files} request */
+  transpile: ({ files }) => files.map(({ path, text }) => project.transpile(path, text)),
+  /** @param {Files} request */
+  diagnose: ({ files }) => project.linesWithErrors(files),
+});

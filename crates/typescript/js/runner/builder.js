@@ -1,0 +1,151 @@
+// Makes live values and calls out of their tagged form.
+
+/** @import { Api, Call, Callback, Tagged } from "../protocol" */
+
+/** @typedef {{ api: Api, receiver: any, args: any[] }} Prepared */
+
+class Builder {
+  /** A call that was meant to make an argument did not. */
+  failed = false;
+
+  /** @param {Api[]} apis @param {(file: string) => any} load */
+  constructor(apis, load) {
+    this.apis = new Map(apis.map((api) => [api.key, api]));
+    this.load = load;
+  }
+
+  /** Makes a call's receiver and arguments. @param {Call} call @param {unknown} [self] @returns {Prepared} */
+  prepare(call, self) {
+    const api = this.apis.get(call.api);
+    if (!api) throw new ReferenceError(`${call.api} no longer exists`);
+    const receiver = call.receiver === undefined ? undefined : this.build(call.receiver, self);
+    return { api, receiver, args: call.args.map((argument) => this.build(argument, receiver ?? self)) };
+  }
+
+  /** @param {Prepared} prepared */
+  invoke({ api, receiver, args }) {
+    const { form, path } = api;
+    if (form === "invoke") return receiver(...args);
+    let owner = receiver ?? this.load(api.file);
+    for (let step = 0; step < path.length - 1; step++) owner = owner[path[step]];
+    const name = path[path.length - 1];
+    switch (form) {
+      case "constructor":
+        return new owner[name](...args);
+      case "constant":
+      case "getter":
+        return owner[name];
+      case "setter":
+      case "field":
+        return void (owner[name] = args[0]);
+      default:
+        return Reflect.apply(owner[name], receiver || path.length > 1 ? owner : undefined, args);
+    }
+  }
+
+  /** @param {Tagged} value @param {unknown} self What `$this` stands for. @returns {any} */
+  build(value, self) {
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map((element) => this.build(element, self));
+    /** @type {Record<string, unknown>} */
+    const object = {};
+    for (const key in value) {
+      if (key[0] === "$" && key[1] !== "$") return this.#tagged(key, value[key], self);
+      object[key[0] === "$" ? key.slice(1) : key] = this.build(value[key], self);
+    }
+    return object;
+  }
+
+  /** @param {string} tag @param {any} content @param {unknown} self @returns {unknown} */
+  #tagged(tag, content, self) {
+    switch (tag) {
+      case "$undefined":
+        return undefined;
+      case "$number":
+        return Number(content);
+      case "$bigint":
+        return BigInt(content);
+      case "$utf16":
+        return String.fromCharCode(...content);
+      case "$symbol":
+        return Symbol(content);
+      case "$date":
+        return new Date(this.build(content, self));
+      case "$regexp":
+        return new RegExp(content[0], content[1]);
+      case "$map":
+        return new Map(this.build(content, self));
+      case "$set":
+        return new Set(this.build(content, self));
+      case "$bytes":
+        return bytes(content[0], this.build(content[1], self));
+      case "$error":
+        return new Error(content.message);
+      case "$resolved":
+        return Promise.resolve(this.build(content, self));
+      case "$rejected":
+        return Promise.reject(this.build(content, self));
+      case "$function":
+        return this.#callback(content, self);
+      case "$this":
+        return self ?? this.#fail();
+      case "$call":
+        return this.#nested(content, self) ?? this.#fail();
+      case "$after": {
+        const object = this.build(content.object, self);
+        for (const step of content.steps) this.#nested(step.$call, object);
+        return object;
+      }
+      default:
+        return this.#fail();
+    }
+  }
+
+  /** @param {Call} call @param {unknown} self */
+  #nested(call, self) {
+    try {
+      return this.invoke(this.prepare(call, self));
+    } catch {
+      return this.#fail();
+    }
+  }
+
+  /** @returns {never} */
+  #fail() {
+    this.failed = true;
+    throw "an argument could not be made";
+  }
+
+  /** @param {Callback} callback @param {unknown} self */
+  #callback({ does, async }, self) {
+    const body = this.#behaviour(does, self);
+    return async ? async (/** @type {unknown[]} */ ...args) => body(...args) : body;
+  }
+
+  /** Each has the parameters that a test spells, since code may look at `length`. @param {Callback["does"]} does @param {unknown} self @returns {(...args: any[]) => unknown} */
+  #behaviour(does, self) {
+    if ("return" in does) return () => this.build(does.return, self);
+    if ("argument" in does) return does.argument === 0 ? (a) => a : (_, b) => b;
+    if ("property" in does) return (a) => (a ?? this.#fail())[does.property];
+    if ("compare" in does) return (a, b) => (a < b ? -does.compare : a > b ? does.compare : 0);
+    if ("above" in does) return (a) => a > this.build(does.above, self);
+    if ("equal" in does) return (a) => a === this.build(does.equal, self);
+    if ("invoke" in does) {
+      const [position, value] = does.invoke;
+      const call = (/** @type {unknown} */ given) =>
+        typeof given === "function" ? given(this.build(value, self)) : this.#fail();
+      return position === 0 ? (a) => call(a) : (_, b) => call(b);
+    }
+    return () => {
+      throw new Error(does.throw);
+    };
+  }
+}
+
+/** @param {string} kind @param {number[]} elements */
+function bytes(kind, elements) {
+  if (kind === "ArrayBuffer") return Uint8Array.from(elements).buffer;
+  return Reflect.get(globalThis, kind).from(kind.startsWith("Big") ? elements.map(BigInt) : elements);
+}
+
+module.exports = { Builder };

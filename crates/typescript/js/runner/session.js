@@ -1,0 +1,149 @@
+// Runs one case at a time, and says how it ended.
+
+const { compileFunction } = require("node:vm");
+const { Builder } = require("./builder.js");
+const { Loader } = require("./loader.js");
+const { outside } = require("./outside.js");
+const { createProbes } = require("./probes.js");
+const { MOST_YIELDS, isIterator } = require("./snapshot.js");
+
+/** @import { Bundle, Call, Ending } from "../protocol" */
+/** @import { Prepared } from "./builder.js" */
+
+/**
+ * @typedef {object} Run
+ * @property {Ending} ending
+ * @property {unknown} value What was returned or thrown.
+ * @property {boolean} [awaited]
+ * @property {"sync" | "async"} [iterated] `value` is a list of what an iterator gave.
+ */
+
+/** @typedef {{ before(prepared: Prepared): void, after(prepared: Prepared, run: Run): void }} Observer */
+
+class Session {
+  /** A promise was rejected or a timer threw with nobody to hear it, which fails a test run. */
+  stray = false;
+  /** @type {Map<string, unknown>} */
+  #exports = new Map();
+
+  /** @param {Bundle} bundle */
+  constructor(bundle) {
+    const { state, calls } = createProbes(bundle.probes);
+    /** @type {typeof import("../virtual-world")} */
+    const virtual = /** @type {any} */ ({});
+    compileFunction(bundle.world, ["exports"])(virtual);
+    this.bundle = bundle;
+    this.probes = state;
+    this.flush = virtual.flush;
+    this.world = new virtual.VirtualWorld();
+    this.loader = new Loader(bundle, calls);
+    this.builder = new Builder(bundle.apis, (file) => this.#exports.get(file) ?? this.load(file));
+    this.world.install();
+    for (const event of ["unhandledRejection", "uncaughtException"]) process.on(event, () => (this.stray = true));
+  }
+
+  /** Modules load under the real clock, as they do in a test. @param {string} file */
+  load(file) {
+    const { watching } = outside;
+    outside.watching = false;
+    this.world.uninstall();
+    this.probes.fuel = 2 ** 30;
+    try {
+      this.#exports.set(file, this.loader.load(file));
+      return this.#exports.get(file);
+    } finally {
+      this.probes.refuel();
+      this.world.install();
+      outside.watching = watching;
+    }
+  }
+
+  forgetModules() {
+    this.#exports.clear();
+    this.loader.forget();
+  }
+
+  /** Gives a promise only where it must, since most cases are over in a microsecond. @param {Call} call @param {Observer} [observer] @returns {Run | Promise<Run>} */
+  run(call, observer) {
+    this.probes.reset();
+    this.world.reset();
+    this.stray = this.builder.failed = false;
+    outside.ending = undefined;
+    outside.watching = true;
+    let prepared;
+    try {
+      prepared = this.builder.prepare(call);
+    } catch (value) {
+      return this.#conclude({ ending: "invalid", value });
+    }
+    observer?.before(prepared);
+    /** @type {Run} */
+    const run = { ending: "returned", value: undefined };
+    try {
+      const value = (run.value = this.builder.invoke(prepared));
+      if (typeof value === "object" && value !== null) {
+        run.awaited = typeof value.then === "function";
+        if (isIterator(value)) run.iterated = Symbol.iterator in value ? "sync" : "async";
+        if (run.iterated === "sync") run.value = drain(value) ?? ((run.iterated = undefined), value);
+      }
+    } catch (error) {
+      this.#threw(run, error);
+    }
+    if (!observer && !run.awaited && run.iterated !== "async" && this.world.timers.length === 0)
+      return this.#conclude(run);
+    return this.#settle(run, () => observer?.after(prepared, run));
+  }
+
+  /** @param {Run} run @param {() => void} observe */
+  async #settle(run, observe) {
+    try {
+      if (run.awaited || run.iterated === "async") {
+        const promise = run.awaited ? Promise.resolve(run.value) : drainAsync(/** @type {any} */ (run.value));
+        run.ending = "unsettled";
+        promise.then(
+          (value) => Object.assign(run, { ending: "returned", value }),
+          (error) => this.#threw(run, error),
+        );
+        await this.world.runUntil(() => run.ending !== "unsettled");
+      }
+      observe();
+      await this.world.runUntil(() => false);
+    } catch {
+      this.stray = true;
+    }
+    return this.#conclude(run);
+  }
+
+  /** @param {Run} run @param {unknown} error */
+  #threw(run, error) {
+    const isFault = error instanceof TypeError || error instanceof ReferenceError;
+    const overflowed = error instanceof RangeError && error.message.includes("call stack");
+    run.ending = (isFault && error !== this.probes.thrown) || overflowed ? "crashed" : "threw";
+    run.value = error;
+  }
+
+  /** @param {Run} run */
+  #conclude(run) {
+    outside.watching = false;
+    if (this.builder.failed || this.stray) run.ending = "invalid";
+    else if (outside.ending) run.ending = outside.ending;
+    else if (this.probes.fuel < 0) run.ending = "hung";
+    return run;
+  }
+}
+
+/** Nothing for an iterator that goes on too long. @param {Iterable<unknown>} iterator */
+function drain(iterator) {
+  const items = [];
+  for (const item of iterator) if (items.push(item) > MOST_YIELDS) return undefined;
+  return items;
+}
+
+/** @param {AsyncIterable<unknown>} iterator */
+async function drainAsync(iterator) {
+  const items = [];
+  for await (const item of iterator) items.push(item);
+  return items;
+}
+
+module.exports = { Session };

@@ -1,0 +1,156 @@
+//! Turns what the search found into a small set of cases that can be relied on.
+
+mod select;
+mod shrink;
+mod verify;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use fastrand::Rng;
+use select::Pick;
+use verify::Verifier;
+
+use crate::case::{Bug, Case};
+use crate::catalog::ApiId;
+use crate::node::Ending;
+use crate::project::Project;
+use crate::search::{Entry, Target};
+use crate::value::Call;
+use crate::workers::{Deadline, in_parallel};
+
+/// When a case fails its checks, another takes over its goals, this many times.
+const ROUNDS: usize = 3;
+/// Each costs a second, so past the deadline no more are confirmed.
+const FEWEST_HANGS: usize = 3;
+
+pub struct Keeper<'a> {
+    project: &'a Project,
+    verifiers: Vec<Mutex<Verifier<'a>>>,
+}
+
+/// Stored cases, by whether they still do what they did.
+#[derive(Default)]
+pub struct Stored {
+    pub same: Vec<Case>,
+    /// With what each does now, if it can be a case at all.
+    pub changed: Vec<(Case, Option<Case>)>,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn new(project: &'a Project, workers: usize) -> Self {
+        Self { project, verifiers: (0..workers).map(|_| Mutex::new(Verifier::new(project))).collect() }
+    }
+
+    pub fn replay(&self, cases: &[Case]) -> Result<Stored> {
+        let mut stored = Stored::default();
+        for (then, now) in cases.iter().zip(self.each(cases, |verifier, case| verifier.examine(case.call.clone()))?) {
+            let agrees = |now: &Case| match (&then.outcome, &now.outcome) {
+                (Some(then), Some(now)) => then.agrees(now, &self.project.catalog),
+                (then, now) => then == now,
+            };
+            match now {
+                Some(now) if agrees(&now) => {
+                    stored.same.push(Case { goals: now.goals, stack: now.stack, ..then.clone() })
+                }
+                now => stored.changed.push((then.clone(), now)),
+            }
+        }
+        Ok(stored)
+    }
+
+    /// The cases to add to `old`, and the functions that gave unstable ones. Shrinking ends at the deadline.
+    pub fn keep(
+        &self,
+        targets: &[Target],
+        old: &[Case],
+        deadline: Deadline,
+        rng: &mut Rng,
+    ) -> Result<(Vec<Case>, BTreeSet<ApiId>)> {
+        let project = self.project;
+        let mut entries: Vec<&Entry> =
+            targets.iter().flat_map(|target| &target.entries).map(|entry| &**entry).collect();
+        let mut suspects = self.suspects(&entries, old);
+        let (mut kept, mut unstable) = (Vec::<Case>::new(), BTreeSet::new());
+        for round in 0..ROUNDS {
+            let mut picks = select::cover(project, &mut entries, &project.coverage(old.iter().chain(&kept)));
+            if round == 0 {
+                let cases = old.iter().filter_map(|case| project.catalog.id_of(&case.call.api));
+                let tested: BTreeSet<_> =
+                    picks.iter().filter(|pick| pick.entry.grade > 2).map(|pick| pick.entry.api).chain(cases).collect();
+                let untested = targets.iter().filter(|target| !tested.contains(&target.api));
+                picks.extend(untested.filter_map(|target| select::example(project, &entries, target.api)));
+                picks.append(&mut suspects);
+            }
+            if picks.is_empty() {
+                break;
+            }
+            let mut new = self.finish(&picks, deadline)?;
+            let mut known: BTreeSet<_> = old.iter().chain(&kept).map(Case::id).collect();
+            new.retain(|case| known.insert(case.id()));
+            kept.append(&mut new);
+            let dropped = verify::run_together(project, old, &mut kept, rng)?;
+            unstable.extend(dropped.iter().filter_map(|case| project.catalog.id_of(&case.call.api)));
+        }
+        kept.sort_by_key(|case| (project.catalog.id_of(&case.call.api), case.bug, case.loose, case.call.size()));
+        Ok((kept, unstable))
+    }
+
+    /// For each function and kind of likely bug, the smallest entry, unless one is stored.
+    fn suspects<'e>(&self, entries: &[&'e Entry], old: &[Case]) -> Vec<Pick<'e>> {
+        let catalog = &self.project.catalog;
+        let mut seen: BTreeSet<_> =
+            old.iter().filter_map(|case| Some((catalog.id_of(&case.call.api)?, case.bug?))).collect();
+        let mut sorted = entries.to_vec();
+        sorted.sort_by_key(|entry| entry.call.size());
+        sorted.retain(|entry| entry.suspicion.is_some_and(|bug| seen.insert((entry.api, bug))));
+        sorted.into_iter().map(|entry| Pick { entry, duties: Vec::new() }).collect()
+    }
+
+    fn finish(&self, picks: &[Pick], deadline: Deadline) -> Result<Vec<Case>> {
+        let catalog = &self.project.catalog;
+        let hangs = AtomicUsize::new(0);
+        let cases = self.each(picks, |verifier, pick| {
+            let Entry { call, ending, run_count, suspicion, .. } = pick.entry;
+            if *ending == Ending::Hung && hangs.fetch_add(1, Ordering::Relaxed) >= FEWEST_HANGS && deadline.has_passed()
+            {
+                return Ok(None);
+            }
+            let small: Call = shrink::shrink(catalog, &mut verifier.instrumented, pick, deadline)?;
+            let is_shrunk = small != *call;
+            let does_its_part = |case: &Case| {
+                pick.duties.iter().all(|duty| case.goals.contains(duty))
+                    && (*suspicion != Some(Bug::WrongType) || case.bug == *suspicion)
+            };
+            let mut case = verifier.examine(small)?;
+            if *ending == Ending::Hung {
+                // Most are only long loops.
+                case = case.filter(|case| case.bug == Some(Bug::Hang));
+            } else if is_shrunk && !case.as_ref().is_some_and(does_its_part) {
+                case = verifier.examine(call.clone())?;
+            }
+            Ok(case.map(|case| Case { run_count: *run_count, ..case }))
+        })?;
+        Ok(cases.into_iter().flatten().collect())
+    }
+
+    /// Shares the items among the verifiers, and keeps their order.
+    fn each<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&mut Verifier, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let next = AtomicUsize::new(0);
+        let shares = in_parallel(&self.verifiers, |verifier| {
+            let mut verifier = verifier.lock().expect("no holder panics");
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&index| index < items.len());
+            indices.map(|index| Ok((index, work(&mut verifier, &items[index])?))).collect::<Result<Vec<_>>>()
+        })?;
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}

@@ -1,0 +1,153 @@
+//! Makes a call as simple as it can be and still do its part.
+
+use anyhow::Result;
+
+use super::select::Pick;
+use crate::catalog::Catalog;
+use crate::node::{COUNT_BITS, Runner, Trace};
+use crate::value::{Behaviour, Call, Callback, Number, Value};
+use crate::workers::Deadline;
+
+const MOST_TRIES: usize = 1500;
+const TRIES_AT_ONCE: usize = 6;
+
+pub fn shrink(catalog: &Catalog, runner: &mut Runner, pick: &Pick, deadline: Deadline) -> Result<Call> {
+    let mut best = Value::from(pick.entry.call.clone());
+    let mut is_typed = catalog.call_fits(&pick.entry.call);
+    let still_does = |trace: &Trace| {
+        let reaches = |&duty: &usize| trace.features.iter().any(|&feature| (feature >> COUNT_BITS) as usize == duty);
+        trace.ending == pick.entry.ending && pick.duties.iter().all(reaches)
+    };
+    let mut tries = 0;
+    // A second pass removes what the first made needless.
+    'passes: for _ in 0..2 {
+        let mut position = 0;
+        'places: while let Some(part) = nth(&mut best, &mut position.clone()).cloned() {
+            let candidates = simpler(catalog, &part).into_iter().filter_map(|replacement| {
+                let mut candidate = best.clone();
+                *nth(&mut candidate, &mut position.clone())? = replacement;
+                let Value::Call(call) = candidate else { return None };
+                (call.api == pick.entry.call.api && (!is_typed || catalog.call_fits(&call))).then_some(*call)
+            });
+            for calls in candidates.collect::<Vec<_>>().chunks(TRIES_AT_ONCE) {
+                tries += calls.len();
+                if tries > MOST_TRIES || deadline.has_passed() {
+                    break 'passes;
+                }
+                let Some(traces) = runner.attempt(calls)? else { break 'passes };
+                if let Some((call, _)) = calls.iter().zip(&traces).find(|(_, trace)| still_does(trace)) {
+                    is_typed = catalog.call_fits(call);
+                    best = call.clone().into();
+                    continue 'places;
+                }
+            }
+            position += 1;
+        }
+    }
+    let Value::Call(call) = best else { unreachable!("only calls replace it") };
+    Ok(*call)
+}
+
+fn nth<'v>(value: &'v mut Value, skip: &mut usize) -> Option<&'v mut Value> {
+    let Some(left) = skip.checked_sub(1) else { return Some(value) };
+    *skip = left;
+    value.children_mut().into_iter().find_map(|child| nth(child, skip))
+}
+
+/// The boldest come first. Each is simpler by some measure, so shrinking ends.
+fn simpler(catalog: &Catalog, value: &Value) -> Vec<Value> {
+    let mut options: Vec<Value> = match value {
+        Value::Number(number) => numbers(number.0).map(Value::number).collect(),
+        Value::Date(time) => numbers((time.0 / 864e5).trunc()).map(|days| Value::Date(Number(days * 864e5))).collect(),
+        Value::BigInt(digits) => {
+            numbers(digits.parse().unwrap_or(0.0)).map(|number| Value::BigInt((number as i128).to_string())).collect()
+        }
+        Value::String(text) => strings(text).into_iter().map(Value::String).collect(),
+        Value::Array(items) => shorter(items).map(Value::Array).collect(),
+        Value::Set(items) => shorter(items).map(Value::Set).collect(),
+        Value::Map(entries) => shorter(entries).map(Value::Map).collect(),
+        Value::Bytes(class, items) => shorter(items).map(|items| Value::Bytes(class.clone(), items)).collect(),
+        Value::Object(object) => shorter(&object.fields).map(Value::object).collect(),
+        Value::Function(callback) if matches!(callback.does, Behaviour::Throw(_)) || callback.r#async => Vec::new(),
+        Value::Function(callback) if value.size() > 2 => {
+            vec![Value::Function(Box::new(Callback { does: Behaviour::Return(Value::number(1.0)), ..**callback }))]
+        }
+        Value::Call(call) => {
+            let fewer = (0..call.args.len()).filter(|_| !catalog.is_required_step(value));
+            let calls = fewer.map(|count| Call { args: call.args[..count].to_vec(), ..(**call).clone() }.into());
+            // What a method or function made from an object may do no more than that object.
+            call.parts()
+                .filter(|part| matches!(part, Value::Call(_) | Value::After { .. }) && !part.needs_this())
+                .cloned()
+                .chain(calls)
+                .collect()
+        }
+        Value::After { object, steps } => {
+            let required = |steps: &[Value]| steps.iter().filter(|step| catalog.is_required_step(step)).count();
+            let fewer = shorter(steps).filter(|fewer| required(fewer) == required(steps));
+            fewer
+                .map(
+                    |steps| {
+                        if steps.is_empty() {
+                            (**object).clone()
+                        } else {
+                            Value::After { object: object.clone(), steps }
+                        }
+                    },
+                )
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    if matches!(value, Value::Array(_) | Value::Object(_) | Value::Map(_) | Value::Set(_) | Value::Date(_))
+        && value.size() > 1
+    {
+        options.insert(0, Value::number(1.0));
+    }
+    options.dedup();
+    options.retain(|option| option != value);
+    options
+}
+
+/// 1 makes a better example than 0.
+fn numbers(number: f64) -> impl Iterator<Item = f64> {
+    let rank = |number: f64| {
+        if number == 1.0 {
+            -1.0
+        } else if number.is_finite() {
+            number.abs() + f64::from(number.is_sign_negative()) / 4.0 + f64::from(number.fract() != 0.0)
+        } else {
+            f64::MAX
+        }
+    };
+    let rounded = if number.is_finite() { 10f64.powf(number.abs().log10().floor()).copysign(number) } else { 1e6 };
+    let options = [1.0, 0.0, 2.0, -1.0, rounded, (number / 10.0).trunc(), (number / 2.0).trunc(), number.trunc()];
+    // Single digits are simple enough, and different ones make a test say more.
+    let is_simple = (1.0..10.0).contains(&number) && number.fract() == 0.0;
+    options.into_iter().filter(move |&option| !is_simple && rank(option) < rank(number)).map(|option| option + 0.0)
+}
+
+fn strings(text: &str) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    let plain = |odd: fn(&char) -> bool| {
+        characters.iter().map(|character| if odd(character) { 'a' } else { *character }).collect()
+    };
+    let replaced =
+        (0..characters.len().min(24)).filter(|&index| !characters[index].is_ascii_alphanumeric()).map(|index| {
+            characters
+                .iter()
+                .enumerate()
+                .map(|(other, &character)| if other == index { 'a' } else { character })
+                .collect()
+        });
+    let cut = shorter(&characters).filter(|rest| !rest.is_empty()).map(String::from_iter);
+    let first = (characters.len() > 1).then(|| "a".to_owned());
+    first.into_iter().chain(cut).chain([plain(|character| !character.is_ascii_graphic())]).chain(replaced).collect()
+}
+
+/// The list without a run of its items, longest runs first.
+fn shorter<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
+    let lengths = std::iter::successors(Some(items.len()), |length| Some(length / 2)).take_while(|&length| length > 0);
+    let runs = lengths.flat_map(|length| (0..items.len()).step_by(length).map(move |start| (start, start + length)));
+    runs.take(80).map(|(start, end)| [&items[..start], &items[end.min(items.len())..]].concat())
+}

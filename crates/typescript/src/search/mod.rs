@@ -1,0 +1,128 @@
+//! The loop that makes batches of calls, runs them and keeps those that reach something new.
+
+mod corpus;
+
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use corpus::Task;
+pub use corpus::{Corpus, Entry, Target};
+
+use crate::input::{Inputs, Theme};
+use crate::node::{Ending, Flavor, Runner, Trace};
+use crate::project::Project;
+use crate::report::{FunctionResults, Progress};
+use crate::value::{Call, Value};
+use crate::workers::{Deadline, in_parallel};
+use crate::{Event, Report};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+struct Search<'a> {
+    project: &'a Project,
+    corpus: Mutex<Corpus<'a>>,
+    report: Report<'a>,
+}
+
+/// Runs until the deadline, or until no function has both time and goals left.
+pub fn search<'a>(
+    project: &'a Project,
+    corpus: Corpus<'a>,
+    workers: usize,
+    deadline: Deadline,
+    report: Report<'a>,
+) -> Result<Vec<Target>> {
+    let search = Search { project, corpus: Mutex::new(corpus), report };
+    in_parallel(0..workers, |worker| {
+        let mut runner = project.launcher.runner(Flavor::Instrumented);
+        let mut next_report = Instant::now();
+        while !deadline.has_passed() {
+            runner.warm_up()?;
+            let Some(task) = search.corpus().next_task() else { break };
+            search.run(&mut runner, &task)?;
+            if worker == 0 && Instant::now() >= next_report {
+                next_report = Instant::now() + PROGRESS_INTERVAL;
+                report(Event::Progress(search.progress()));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(std::mem::take(&mut search.corpus().targets))
+}
+
+impl<'a> Search<'a> {
+    fn corpus(&self) -> MutexGuard<'_, Corpus<'a>> {
+        self.corpus.lock().expect("no holder panics")
+    }
+
+    fn progress(&self) -> Progress {
+        let corpus = self.corpus();
+        let (reached, branches) = corpus.branches();
+        Progress { reached, branches, calls: corpus.targets.iter().map(|target| target.calls).sum() }
+    }
+
+    fn run(&self, runner: &mut Runner, task: &Task) -> Result<()> {
+        let started = Instant::now();
+        let (calls, themes) = self.make_calls(task);
+        let (ran, finds) = match runner.search(&calls, task.loose)? {
+            Some(batch) => (batch.ran, batch.finds),
+            None => (1, self.find_killer(runner, task, &calls)?.into_iter().collect()),
+        };
+        let mut corpus = self.corpus();
+        for (index, trace) in finds.into_iter().filter(|(index, _)| *index < calls.len()) {
+            let result = trace.value.clone();
+            if let Some(entry) =
+                corpus.offer(task, &calls[index], themes[index], trace).filter(|entry| entry.ending == Ending::Returned)
+            {
+                (self.report)(Event::Found(FunctionResults::provisional(&self.project.catalog, &entry, result)));
+            }
+        }
+        corpus.charge(task.target, ran, started.elapsed());
+        Ok(())
+    }
+
+    /// Each try costs a process, so it is done once for a function.
+    fn find_killer(&self, runner: &mut Runner, task: &Task, calls: &[Call]) -> Result<Option<(usize, Trace)>> {
+        let deaths = {
+            let target = &mut self.corpus().targets[task.target];
+            target.deaths += 1;
+            target.deaths
+        };
+        for index in (0..calls.len()).filter(|_| deaths == 1 && !task.loose) {
+            if runner.search(&calls[index..=index], true)?.is_none() {
+                let (features, nearer, hints) = Default::default();
+                let outcome = "killed".into();
+                return Ok(Some((
+                    index,
+                    Trace { ending: Ending::Hung, outcome, grade: 0, features, nearer, hints, value: Value::Null },
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn make_calls(&self, task: &Task) -> (Vec<Call>, Vec<Theme>) {
+        let Project { catalog, map, .. } = self.project;
+        let mut inputs = Inputs::new(catalog, map, &task.pool, &catalog.apis[task.api], &task.units, task.rng.clone());
+        let mut cases: Vec<_> = task.seeds.iter().map(|call| (call.clone(), Theme::Numbers)).collect();
+        while cases.len() < task.size {
+            // Later entries are the ones that have had the fewest children.
+            let parents = match inputs.rng.u32(..20) {
+                0..3 => &[],
+                3..8 if !task.nearest.is_empty() => &task.nearest[..],
+                3..12 => &task.entries[task.entries.len() * 3 / 4..],
+                _ => &task.entries[..],
+            };
+            match inputs.rng.choice(parents) {
+                Some(parent) => cases.extend(
+                    inputs
+                        .mutate(&parent.call, parent.theme, &parent.hints, task.loose)
+                        .map(|call| (call, parent.theme)),
+                ),
+                None => cases.push(inputs.generate()),
+            }
+        }
+        cases.into_iter().unzip()
+    }
+}

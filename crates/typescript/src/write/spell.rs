@@ -1,0 +1,240 @@
+//! Writes values and calls as TypeScript.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::text::{block, can_declare, is_identifier, list, member, property, quote, quote_units};
+use crate::catalog::{ANY, Access, Catalog, Form, Type, TypeId};
+use crate::value::{Behaviour, Call, Callback, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Import {
+    pub file: String,
+    pub export: String,
+    pub local: String,
+}
+
+/// Spells one test.
+pub struct Speller<'a> {
+    pub catalog: &'a Catalog,
+    /// The file under test, whose exports keep their names.
+    subject: &'a str,
+    pub statements: Vec<String>,
+    pub imports: BTreeSet<Import>,
+    locals: BTreeSet<String>,
+    /// The variable that `$this` stands for.
+    this: String,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(catalog: &'a Catalog, subject: &'a str) -> Self {
+        Self {
+            catalog,
+            subject,
+            statements: Vec::new(),
+            imports: BTreeSet::new(),
+            locals: BTreeSet::new(),
+            this: "this".into(),
+        }
+    }
+
+    /// Declares a constant. With `untyped`, a test can look into it whatever its declared type allows.
+    pub fn declare(&mut self, wish: &str, untyped: bool, value: &str) -> String {
+        let lower = wish.len() - wish.trim_start_matches(|first: char| first.is_ascii_uppercase()).len();
+        let lower = if lower > 1 && lower < wish.len() { lower - 1 } else { lower };
+        let stem = Some(wish[..lower].to_ascii_lowercase() + &wish[lower..])
+            .filter(|stem| can_declare(stem))
+            .unwrap_or("value".into());
+        let is_free = |name: &String| !self.locals.contains(name) && self.exporters(name).next().is_none();
+        let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+        let name = names.find(is_free).expect("there is no end of names");
+        self.locals.insert(name.clone());
+        self.statements.push(format!("const {name}{} = {value};", if untyped { ": any" } else { "" }));
+        name
+    }
+
+    /// The files that export something under this name.
+    fn exporters(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        let apis = self.catalog.apis.iter().filter(|api| api.receiver.is_none()).map(|api| &api.access);
+        let enums = self
+            .catalog
+            .types
+            .iter()
+            .filter_map(|r#type| if let Type::Literal { member, .. } = r#type { member.as_ref() } else { None });
+        apis.chain(enums).filter(move |access| access.path[0] == name).map(|access| access.file.as_str())
+    }
+
+    pub fn access(&mut self, Access { file, path }: &Access) -> String {
+        let export = &path[0];
+        let is_clear = file == self.subject || self.exporters(export).all(|other| other == file);
+        let local = if can_declare(export) && is_clear {
+            export.clone()
+        } else {
+            let stem = file.trim_start_matches("src/").rsplit_once('.').map_or(&**file, |(stem, _)| stem);
+            let name: String = format!("{stem}_{export}")
+                .chars()
+                .map(|part| if part.is_ascii_alphanumeric() { part } else { '_' })
+                .collect();
+            if is_identifier(&name) { name } else { format!("_{name}") }
+        };
+        self.imports.insert(Import { file: file.clone(), export: export.clone(), local: local.clone() });
+        path[1..].iter().fold(local, |owner, key| member(&owner, key))
+    }
+
+    pub fn value(&mut self, value: &Value, id: TypeId) -> String {
+        let catalog = self.catalog;
+        if let Some(Type::Literal { member: Some(access), .. }) = catalog.narrow(value, id) {
+            return self.access(access);
+        }
+        let types = catalog.child_types(value, id);
+        let mut parts = || -> Vec<String> {
+            value.children().into_iter().zip(&types).map(|(child, &id)| self.value(child, id)).collect()
+        };
+        match value {
+            Value::Undefined(()) => "undefined".into(),
+            Value::Null => "null".into(),
+            Value::Bool(flag) => flag.to_string(),
+            Value::Number(number) => number.to_string(),
+            Value::BigInt(digits) => {
+                format!("{}n", digits.replace(|digit: char| !digit.is_ascii_digit() && digit != '-', ""))
+            }
+            Value::String(text) => quote(text),
+            Value::Utf16(units) => quote_units(units.iter().copied()),
+            Value::Symbol(description) => format!("Symbol({})", quote(description)),
+            Value::Date(time) => format!("new Date({time})"),
+            Value::RegExp(source, flags) => {
+                let is_plain =
+                    |text: &str| text.chars().all(|part| part.is_ascii_alphanumeric() || "^$+.".contains(part));
+                if !source.is_empty() && is_plain(source) && flags.chars().all(|flag| flag.is_ascii_lowercase()) {
+                    format!("/{source}/{flags}")
+                } else {
+                    format!("new RegExp({}, {})", quote(source), quote(flags))
+                }
+            }
+            Value::Error { name, message } if name == "Error" => format!("new Error({})", quote(message)),
+            Value::Array(_) => list("[]", &parts()),
+            Value::Set(_) => format!("new Set({})", list("[]", &parts())),
+            Value::Map(_) => format!(
+                "new Map({})",
+                list("[]", &parts().chunks(2).map(|entry| list("[]", entry)).collect::<Vec<_>>())
+            ),
+            Value::Bytes(class, _) => match (class.as_str(), list("[]", &parts())) {
+                ("Buffer", items) => format!("Buffer.from({items})"),
+                (_, items) if class.starts_with("Big") && is_identifier(class) => {
+                    format!("new {class}({items}.map(BigInt))")
+                }
+                (_, items) if class != "ArrayBuffer" && is_identifier(class) => format!("new {class}({items})"),
+                (_, items) => format!("new Uint8Array({items}).buffer"),
+            },
+            Value::Object(object) => list(
+                "{}",
+                &object.fields.iter().zip(parts()).map(|((key, _), value)| property(key, &value)).collect::<Vec<_>>(),
+            ),
+            Value::Resolved(_) => format!("Promise.resolve{}", list("()", &parts())),
+            Value::Rejected(_) => format!("Promise.reject{}", list("()", &parts())),
+            Value::Function(callback) => self.callback(callback, types.first().copied().unwrap_or(ANY)),
+            Value::This(()) => self.this.clone(),
+            Value::Call(call) => {
+                let receiver = self.receiver(call, false);
+                let args = self.arguments(call, receiver.as_deref());
+                self.call(call, receiver.as_deref(), &args)
+            }
+            Value::After { .. } => self.variable(value, id),
+            // These are never arguments, and a test asserts their parts. A message may still show them.
+            Value::Error { name, message } => format!("{name}: {message}"),
+            Value::Ref(_) | Value::Opaque(_) => "…".into(),
+        }
+    }
+
+    /// The object that a call is made on, as a variable if it is mentioned twice.
+    pub fn receiver(&mut self, call: &Call, is_mentioned: bool) -> Option<String> {
+        let (receiver, id) = (call.receiver.as_ref()?, self.catalog.call_types(call)[0]);
+        Some(if is_mentioned || call.args.iter().any(Value::needs_this) {
+            self.variable(receiver, id)
+        } else {
+            self.value(receiver, id)
+        })
+    }
+
+    pub fn arguments(&mut self, call: &Call, receiver: Option<&str>) -> Vec<String> {
+        let outer = self.this.clone();
+        self.this = receiver.unwrap_or(&outer).into();
+        let types = self.catalog.call_types(call).into_iter().skip(usize::from(call.receiver.is_some()));
+        let args = call.args.iter().zip(types).map(|(argument, id)| self.value(argument, id)).collect();
+        self.this = outer;
+        args
+    }
+
+    pub fn call(&mut self, call: &Call, receiver: Option<&str>, args: &[String]) -> String {
+        let Some(api) = self.catalog.api(&call.api) else { return "…".into() };
+        let callee = match receiver {
+            // A statement that starts with a brace is a block.
+            Some(receiver) if receiver.starts_with('{') => member(&format!("({receiver})"), &api.access.path[0]),
+            Some(receiver) => api.access.path.iter().fold(receiver.to_owned(), |owner, key| member(&owner, key)),
+            None => self.access(&api.access),
+        };
+        match api.form {
+            Form::Constant | Form::Getter => callee,
+            Form::Setter | Form::Field => format!("{callee} = {}", args.first().map_or("undefined", String::as_str)),
+            Form::Constructor => format!("new {callee}{}", list("()", args)),
+            Form::Function | Form::Method | Form::Invoke => callee + &list("()", args),
+        }
+    }
+
+    fn variable(&mut self, value: &Value, id: TypeId) -> String {
+        match value {
+            Value::This(()) => self.this.clone(),
+            Value::After { object, steps } => {
+                let name = self.variable(object, id);
+                let outer = std::mem::replace(&mut self.this, name.clone());
+                for step in steps {
+                    let statement = self.value(step, ANY);
+                    self.statements.push(statement + ";");
+                }
+                self.this = outer;
+                name
+            }
+            _ => {
+                let made = if let Value::Call(call) = value {
+                    self.catalog.api(&call.api).map(|api| api.returns)
+                } else {
+                    None
+                };
+                let mut names = made.iter().chain([&id]).filter_map(|&id| {
+                    if let Type::Object(shape) = &self.catalog.types[id] { Some(shape.name.as_str()) } else { None }
+                });
+                let (wish, spelled) = (names.next().unwrap_or("value"), self.value(value, id));
+                self.declare(wish, false, &spelled)
+            }
+        }
+    }
+
+    /// `js/runner/builder.js` makes the same functions.
+    fn callback(&mut self, Callback { r#async, does }: &Callback, id: TypeId) -> String {
+        let outer = std::mem::take(&mut self.statements);
+        let takes = |position: usize| if position == 0 { ("a", "a") } else { ("_, b", "b") };
+        let (parameters, result) = match does {
+            Behaviour::Return(value) => ("", self.value(value, id)),
+            Behaviour::Argument(position) => (takes(*position).0, takes(*position).1.into()),
+            Behaviour::Property(key) => ("a", member("a", key)),
+            Behaviour::Compare(sign) => ("a, b", format!("(a < b ? {} : a > b ? {sign} : 0)", -sign)),
+            Behaviour::Above(value) => ("a", format!("a > {}", self.value(value, ANY))),
+            Behaviour::Equal(value) => ("a", format!("a === {}", self.value(value, ANY))),
+            Behaviour::Invoke(position, value) => {
+                (takes(*position).0, format!("{}({})", takes(*position).1, self.value(value, ANY)))
+            }
+            Behaviour::Throw(message) => ("", block(&[format!("throw new Error({});", quote(message))])),
+        };
+        let mut statements = std::mem::replace(&mut self.statements, outer);
+        let body = if !statements.is_empty() {
+            statements.push(format!("return {result};"));
+            block(&statements)
+        } else if result.starts_with('{') && !matches!(does, Behaviour::Throw(_)) {
+            format!("({result})")
+        } else {
+            result
+        };
+        format!("{}({parameters}) => {body}", if *r#async { "async " } else { "" })
+    }
+}
