@@ -150,7 +150,19 @@ impl Arguments {
         };
         let selection = Selection { root, source, dist, out, methods, classes, files };
         let time_for_each = Duration::from_millis(self.max_time);
-        Ok(Options { selection, workers, time_for_each, total_time, tests, force, seed, unconfined, bundle })
+        let typescript = std::env::var_os("ESPALIER_TYPESCRIPT").map(PathBuf::from);
+        Ok(Options {
+            selection,
+            typescript,
+            workers,
+            time_for_each,
+            total_time,
+            tests,
+            force,
+            seed,
+            unconfined,
+            bundle,
+        })
     }
 }
 

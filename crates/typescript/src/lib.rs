@@ -38,7 +38,7 @@ pub use write::Framework;
 use write::Manifest;
 
 /// The shares of the total time by which searching and shrinking end. The rest is for checking and writing.
-const SEARCH_SHARE: f64 = 0.7;
+const SEARCH_SHARE: f64 = 0.65;
 const SHRINK_SHARE: f64 = 0.85;
 const LEAST_SHRINK_TIME: Duration = Duration::from_secs(2);
 const SHRINK_TIME_WITHOUT_TOTAL: Duration = Duration::from_secs(30);
@@ -59,6 +59,8 @@ pub struct Selection {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub selection: Selection,
+    /// A folder with the pinned version of TypeScript. Without one, it is installed in the user's cache.
+    pub typescript: Option<PathBuf>,
     pub workers: NonZeroUsize,
     pub time_for_each: Duration,
     pub total_time: Option<Duration>,

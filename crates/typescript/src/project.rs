@@ -29,7 +29,7 @@ pub struct Project {
 
 impl Project {
     /// Instrumented runners can start after this, and the others after `bundle_plain`.
-    pub fn open(Options { selection, unconfined, .. }: &Options, report: Report) -> Result<Self> {
+    pub fn open(Options { selection, typescript, unconfined, .. }: &Options, report: Report) -> Result<Self> {
         let root =
             fs::canonicalize(&selection.root).with_context(|| format!("cannot open {}", selection.root.display()))?;
         anyhow::ensure!(
@@ -38,7 +38,7 @@ impl Project {
             root.display()
         );
         let program = node::find_node()?;
-        let typescript = node::find_typescript(|note| report(Event::Note(note)))?;
+        let typescript = node::find_typescript(typescript.as_deref(), |note| report(Event::Note(note)))?;
         let scripts = tempfile::Builder::new().prefix("espalier-").tempdir()?;
         node::write_scripts(scripts.path())?;
         let mut checker = Checker::start(&program, scripts.path(), &typescript)?;

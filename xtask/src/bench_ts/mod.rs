@@ -56,7 +56,8 @@ pub fn run(options: &Options) -> Result<()> {
     let tools = package.join("node_modules");
     ensure!(tools.exists() || Command::new("npm").arg("ci").current_dir(&package).status()?.success(), "npm ci failed");
     fs::create_dir_all(&options.folder)?;
-    let bench = Bench { product: Product::build()?, tools, folder: options.folder.canonicalize()?, cores: options.cores };
+    let bench =
+        Bench { product: Product::build()?, tools, folder: options.folder.canonicalize()?, cores: options.cores };
 
     bench.speed()?;
     if let Some(file) = &options.hard {
@@ -72,7 +73,10 @@ pub fn run(options: &Options) -> Result<()> {
         shares.push(bench.score(library.package, &project, library.parts, *options.time)?);
     }
     if let Some(lowest) = shares.iter().copied().reduce(f64::min) {
-        println!("libraries: mean {:.1}% of branches, lowest {lowest:.1}%", shares.iter().sum::<f64>() / shares.len() as f64);
+        println!(
+            "libraries: mean {:.1}% of branches, lowest {lowest:.1}%",
+            shares.iter().sum::<f64>() / shares.len() as f64
+        );
     }
     Ok(())
 }
@@ -117,8 +121,18 @@ impl Bench {
         let (mut passes, mut tests) = (0, 0);
         for _ in 0..TEST_RUNS {
             let mut vitest = tool("vitest");
-            vitest.args(["run", "--sequence.shuffle", "--reporter=json", "--outputFile=tests.json", "--coverage.enabled"]);
-            vitest.args(["--coverage.provider=istanbul", "--coverage.reporter=json-summary", "--coverage.reportOnFailure"]);
+            vitest.args([
+                "run",
+                "--sequence.shuffle",
+                "--reporter=json",
+                "--outputFile=tests.json",
+                "--coverage.enabled",
+            ]);
+            vitest.args([
+                "--coverage.provider=istanbul",
+                "--coverage.reporter=json-summary",
+                "--coverage.reportOnFailure",
+            ]);
             vitest.args(parts.iter().map(|part| format!("--coverage.include=src/{part}/**").replace("/./", "/")));
             passes += usize::from(vitest.output()?.status.success());
             tests = read_json(&project.join("tests.json"))?["numTotalTests"].as_u64().unwrap_or(0);

@@ -3,7 +3,7 @@
 const ts = require("./compiler.js");
 const { decoratedType, isSkipped } = require("./decorators.js");
 const { Effects } = require("./effects.js");
-const { alternatives, hasPlainName, isClassInstance, isHidden, modifiersOf, nameOf } = require("./symbols.js");
+const { alternatives, hasPlainName, isClassInstance, isHidden, lineage, modifiersOf, nameOf } = require("./symbols.js");
 
 /** @import * as TS from "typescript" */
 /** @import { Access, Api, ClassView, Form, Slot, TypeId } from "../protocol" */
@@ -30,12 +30,17 @@ class ApiFinder {
   /** @type {Map<string, number>} */
   #keys = new Map();
   #effects;
+  /** Exported classes and all that they extend or implement, whose methods are reached directly. */
+  #implemented;
 
   /** @param {TypeTable} table */
   constructor(table) {
     this.table = table;
     this.checker = table.checker;
     this.project = table.project;
+    const classes = [...table.exported.keys()].filter((symbol) => symbol.flags & ts.SymbolFlags.Class);
+    const instances = classes.map((symbol) => table.checker.getDeclaredTypeOfSymbol(symbol));
+    this.#implemented = new Set(instances.flatMap((type) => [...lineage(table.checker, type)]));
     this.#effects = new Effects(table.checker);
   }
 
@@ -127,6 +132,7 @@ class ApiFinder {
 
     // The functions that it returns, alone or in an object, can be reached only through it.
     const bound = alternatives(this.checker, result);
+    if (result.flags & ts.TypeFlags.Instantiable || this.#implemented.has(result.symbol)) return;
     if (
       bound.length > 1 ||
       isClassInstance(bound[0]) ||
@@ -187,7 +193,7 @@ class ApiFinder {
       line: file.getLineAndCharacterOfPosition(node.getStart()).line + 1,
       parameters,
       returns: this.table.idOf(result),
-      mutates: place.receiver !== undefined && this.#effects.mutates(node),
+      mutates: place.receiver !== undefined && (label.includes("()") || this.#effects.mutates(node)),
       selected,
       skipped: isSkipped(node) ? "it is marked @fuzzSkipMethod" : undefined,
     });

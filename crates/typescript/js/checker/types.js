@@ -137,6 +137,7 @@ class TypeTable {
     const { value } = type;
     if (typeof value === "object")
       return { kind: "literal", value: { $bigint: (value.negative ? "-" : "") + value.base10Value } };
+    if (/\p{Surrogate}/u.test(String(value))) return { kind: "string" };
     const node = type.getSymbol()?.valueDeclaration;
     const member = node && ts.isEnumDeclaration(node) ? node.members[0] : node;
     if (!member || !ts.isEnumMember(member)) return { kind: "literal", value };

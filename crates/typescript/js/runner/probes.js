@@ -2,7 +2,7 @@
 
 /** Thrown through the code under test to end a case. */
 const STOP = Symbol("the case was stopped");
-const FUEL = 200_000;
+const FUEL = 50_000;
 const MOST_HINTS = 48;
 
 /** @typedef {string | number} Operand */

@@ -1,5 +1,6 @@
 // Runs one case at a time, and says how it ended.
 
+const { isProxy } = require("node:util").types;
 const { compileFunction } = require("node:vm");
 const { Builder } = require("./builder.js");
 const { Loader } = require("./loader.js");
@@ -81,7 +82,8 @@ class Session {
     const run = { ending: "returned", value: undefined };
     try {
       const value = (run.value = this.builder.invoke(prepared));
-      if (typeof value === "object" && value !== null) {
+      // Looking into a proxy would run code that the test does not.
+      if (typeof value === "object" && value !== null && !isProxy(value)) {
         run.awaited = typeof value.then === "function";
         if (isIterator(value)) run.iterated = Symbol.iterator in value ? "sync" : "async";
         if (run.iterated === "sync") run.value = drain(value) ?? ((run.iterated = undefined), value);
@@ -116,7 +118,8 @@ class Session {
 
   /** @param {Run} run @param {unknown} error */
   #threw(run, error) {
-    const isFault = error instanceof TypeError || error instanceof ReferenceError;
+    // One with a code is Node.js's way to refuse an input.
+    const isFault = (error instanceof TypeError && !("code" in error)) || error instanceof ReferenceError;
     const overflowed = error instanceof RangeError && error.message.includes("call stack");
     run.ending = (isFault && error !== this.probes.thrown) || overflowed ? "crashed" : "threw";
     run.value = error;

@@ -42,6 +42,7 @@ class Snapshot {
         return value;
     }
     if (value === null) return null;
+    if (types.isProxy(value)) return { $opaque: "object" };
     const place = this.#places.get(value);
     if (place) return { $ref: place };
     this.#places.set(value, path);
@@ -105,7 +106,7 @@ function snapshot(value, classes) {
   try {
     return new Snapshot(classes).of(value, []);
   } catch {
-    // A proxy, or a class that only pretends to be a built-in one.
+    // A class that only pretends to be a built-in one.
     return { $opaque: typeof value };
   }
 }

@@ -310,10 +310,13 @@ impl<'a> Inputs<'a> {
     /// A call on an object that is being prepared.
     pub(super) fn step(&mut self, shape: &'a ObjectType, depth: u32) -> Option<Value> {
         let catalog = self.catalog;
+        if shape.fields.is_empty() && shape.methods.iter().all(|&id| !catalog.apis[id].mutates) && self.chance(97) {
+            return None;
+        }
         let list: &[ApiId] = if shape.methods.is_empty() || self.chance(5) { &shape.fields } else { &shape.methods };
         let usable = list.iter().filter(|&&id| catalog.api_height(&catalog.apis[id]) < UNMAKEABLE);
         let api =
-            &catalog.apis[self.weighted(usable.map(|&id| (id, if catalog.apis[id].mutates { 12 } else { 1 })))?];
+            &catalog.apis[self.weighted(usable.map(|&id| (id, if catalog.apis[id].mutates { 30 } else { 1 })))?];
         Some(if api.form == Form::Field {
             self.assignment(api, depth)
         } else {

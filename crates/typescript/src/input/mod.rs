@@ -45,6 +45,8 @@ pub struct Inputs<'a> {
     this: Option<TypeId>,
     /// Falls with each value made. At 0 only the simplest are.
     budget: u32,
+    /// It may have huge numbers, which most often only make loops long.
+    is_bold: bool,
 }
 
 impl<'a> Inputs<'a> {
@@ -69,6 +71,7 @@ impl<'a> Inputs<'a> {
             slot: "",
             this: None,
             budget: 0,
+            is_bold: false,
         }
     }
 
@@ -82,6 +85,7 @@ impl<'a> Inputs<'a> {
     fn begin(&mut self, theme: Theme, hints: &'a [Hint]) {
         (self.theme, self.hints, self.slot, self.this) = (theme, hints, "", None);
         self.budget = self.pick(&[12, 30, 30, 80]);
+        self.is_bold = self.chance(10);
         self.recent.clear();
     }
 

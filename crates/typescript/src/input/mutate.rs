@@ -59,6 +59,7 @@ impl<'a> Inputs<'a> {
             Value::Object(object) if !object.fields.is_empty() && self.rng.bool() => {
                 object.fields.remove(self.rng.usize(..object.fields.len()));
             }
+            _ if self.chance(30) => *value = if self.rng.bool() { UNDEFINED } else { Value::Null },
             _ => *value = self.anything(2),
         }
     }

@@ -37,7 +37,7 @@ impl Inputs<'_> {
     }
 
     pub(super) fn number(&mut self) -> f64 {
-        let number = match self.rng.u32(..100) {
+        let number = match self.rng.u32(..if self.is_bold { 120 } else { 96 }) {
             0..48 => self.small_number(),
             48..56 => -1.0 - self.small_number(),
             56..74 => {
@@ -51,7 +51,8 @@ impl Inputs<'_> {
             80..87 => f64::from(self.rng.i32(-100..400)),
             87..92 => f64::from(self.rng.i32(1800..2100)),
             92..95 => f64::from(self.rng.i32(-1000..10_000)) / 100.0,
-            95..97 => 2f64.powi(self.rng.i32(3..34)) - self.pick(&[0.0, 1.0]),
+            95 => self.pick(&[f64::NAN, 0.5]),
+            96..108 => 2f64.powi(self.rng.i32(3..34)) - self.pick(&[0.0, 1.0]),
             _ => self.pick(ODD_NUMBERS),
         };
         self.remember(|| Value::number(number));

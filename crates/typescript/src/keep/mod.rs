@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use std::time::Instant;
+
 use anyhow::Result;
 use fastrand::Rng;
 use select::Pick;
@@ -18,13 +20,16 @@ use crate::catalog::ApiId;
 use crate::node::Ending;
 use crate::project::Project;
 use crate::search::{Entry, Target};
-use crate::value::Call;
+use crate::value::{Call, Value};
 use crate::workers::{Deadline, in_parallel};
 
 /// When a case fails its checks, another takes over its goals, this many times.
 const ROUNDS: usize = 3;
 /// Each costs a second, so past the deadline no more are confirmed.
 const FEWEST_HANGS: usize = 3;
+
+/// A call with a larger number that does not end is more likely slow than wrong.
+const LONGEST_COUNT: f64 = 1e7;
 
 pub struct Keeper<'a> {
     project: &'a Project,
@@ -84,7 +89,7 @@ impl<'a> Keeper<'a> {
                 picks.extend(untested.filter_map(|target| select::example(project, &entries, target.api)));
                 picks.append(&mut suspects);
             }
-            if picks.is_empty() {
+            if picks.is_empty() || (round > 1 && deadline.has_passed()) {
                 break;
             }
             let mut new = self.finish(&picks, deadline)?;
@@ -111,14 +116,21 @@ impl<'a> Keeper<'a> {
 
     fn finish(&self, picks: &[Pick], deadline: Deadline) -> Result<Vec<Case>> {
         let catalog = &self.project.catalog;
-        let hangs = AtomicUsize::new(0);
+        let (hangs, waiting) = (AtomicUsize::new(0), AtomicUsize::new(picks.len()));
         let cases = self.each(picks, |verifier, pick| {
             let Entry { call, ending, run_count, suspicion, .. } = pick.entry;
             if *ending == Ending::Hung && hangs.fetch_add(1, Ordering::Relaxed) >= FEWEST_HANGS && deadline.has_passed()
             {
                 return Ok(None);
             }
-            let small: Call = shrink::shrink(catalog, &mut verifier.instrumented, pick, deadline)?;
+            // Each gets a share of the time that is left, and most need less.
+            let turns = (waiting.fetch_sub(1, Ordering::Relaxed) / (3 * self.verifiers.len())).max(1) as u32;
+            let at = deadline.at.map(|at| Instant::now() + at.saturating_duration_since(Instant::now()) / turns);
+            let small: Call = shrink::shrink(catalog, &mut verifier.instrumented, pick, Deadline { at, ..deadline })?;
+            let is_huge = |value: &Value| matches!(value, Value::Number(number) if number.0.abs() > LONGEST_COUNT);
+            if *ending == Ending::Hung && small.parts().any(|part| part.contains(&is_huge)) {
+                return Ok(None);
+            }
             let is_shrunk = small != *call;
             let does_its_part = |case: &Case| {
                 pick.duties.iter().all(|duty| case.goals.contains(duty))

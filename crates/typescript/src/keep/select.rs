@@ -17,9 +17,35 @@ pub struct Pick<'a> {
 
 /// Takes the chosen ones out of `entries`. `covered` says which probes earlier cases reach.
 pub fn cover<'a>(project: &Project, entries: &mut Vec<&'a Entry>, covered: &[bool]) -> Vec<Pick<'a>> {
+    let Project { catalog, map, .. } = project;
+    let units: Vec<_> = catalog.apis.iter().map(|api| map.unit_of(api, &catalog.files)).collect();
     let mut covered = covered.to_vec();
+    // A branch is best tested by a call of its own function, since that call's result is what is asserted.
+    let is_direct = |entry: &Entry, goal: ProbeId| {
+        !entry.loose && entry.ending != Ending::Crashed && units[entry.api] == Some(map.probes[goal].unit)
+    };
+    let mut picks = greedy(entries, &mut covered, |entry, goal| is_direct(entry, goal) && project.wants(goal));
+    // They compete again for the other goals.
+    let mut spare: Vec<_> = picks.iter().map(|pick| pick.entry).collect();
+    spare.append(entries);
+    for pick in greedy(&mut spare, &mut covered, |_, goal| project.wants(goal)) {
+        match picks.iter_mut().find(|earlier| std::ptr::eq(earlier.entry, pick.entry)) {
+            Some(earlier) => earlier.duties.extend(pick.duties),
+            None => picks.push(pick),
+        }
+    }
+    *entries = spare;
+    entries.retain(|&entry| picks.iter().all(|pick| !std::ptr::eq(pick.entry, entry)));
+    picks
+}
+
+fn greedy<'a>(
+    entries: &mut Vec<&'a Entry>,
+    covered: &mut [bool],
+    counts: impl Fn(&Entry, ProbeId) -> bool,
+) -> Vec<Pick<'a>> {
     let fresh = |entry: &Entry, covered: &[bool]| -> Vec<ProbeId> {
-        entry.goals.iter().copied().filter(|&goal| !covered[goal] && project.wants(goal)).collect()
+        entry.goals.iter().copied().filter(|&goal| !covered[goal] && counts(entry, goal)).collect()
     };
     // Better grades first, and then the most goals for the length of the test.
     let worth = |entry: &Entry, gain: usize| (entry.grade, gain * 1000 / (entry.call.size() + 10));
@@ -29,7 +55,7 @@ pub fn cover<'a>(project: &Project, entries: &mut Vec<&'a Entry>, covered: &[boo
     let mut taken = vec![false; entries.len()];
     while let Some((estimate, Reverse(index))) = queue.pop() {
         let entry = entries[index];
-        let duties = fresh(entry, &covered);
+        let duties = fresh(entry, covered);
         if duties.is_empty() {
             continue;
         }
@@ -55,7 +81,8 @@ pub fn example<'a>(project: &Project, entries: &[&'a Entry], api: ApiId) -> Opti
     let usable = entries
         .iter()
         .filter(|entry| entry.api == api && !entry.loose && matches!(entry.ending, Ending::Returned | Ending::Threw));
-    let entry =
-        usable.max_by_key(|entry| (entry.ending == Ending::Returned, own(entry).len(), Reverse(entry.call.size())))?;
+    let entry = usable.max_by_key(|entry| {
+        (entry.ending == Ending::Returned, own(entry).len(), entry.outcome != "undefined", Reverse(entry.call.size()))
+    })?;
     Some(Pick { entry, duties: own(entry) })
 }

@@ -4,10 +4,12 @@ use anyhow::Result;
 
 use super::select::Pick;
 use crate::catalog::Catalog;
-use crate::node::{COUNT_BITS, Runner, Trace};
+use crate::node::{COUNT_BITS, Ending, Runner, Trace};
 use crate::value::{Behaviour, Call, Callback, Number, Value};
 use crate::workers::Deadline;
 
+/// The first tries take the most away, so they are made even when time is up.
+const FEWEST_TRIES: usize = 24;
 const MOST_TRIES: usize = 1500;
 const TRIES_AT_ONCE: usize = 6;
 
@@ -16,7 +18,8 @@ pub fn shrink(catalog: &Catalog, runner: &mut Runner, pick: &Pick, deadline: Dea
     let mut is_typed = catalog.call_fits(&pick.entry.call);
     let still_does = |trace: &Trace| {
         let reaches = |&duty: &usize| trace.features.iter().any(|&feature| (feature >> COUNT_BITS) as usize == duty);
-        trace.ending == pick.entry.ending && pick.duties.iter().all(reaches)
+        let is_alike = trace.outcome == pick.entry.outcome || trace.ending == Ending::Hung;
+        trace.ending == pick.entry.ending && is_alike && pick.duties.iter().all(reaches)
     };
     let mut tries = 0;
     // A second pass removes what the first made needless.
@@ -31,7 +34,7 @@ pub fn shrink(catalog: &Catalog, runner: &mut Runner, pick: &Pick, deadline: Dea
             });
             for calls in candidates.collect::<Vec<_>>().chunks(TRIES_AT_ONCE) {
                 tries += calls.len();
-                if tries > MOST_TRIES || deadline.has_passed() {
+                if tries > MOST_TRIES || (tries > FEWEST_TRIES && deadline.has_passed()) {
                     break 'passes;
                 }
                 let Some(traces) = runner.attempt(calls)? else { break 'passes };

@@ -62,8 +62,8 @@ pub fn find_node() -> Result<PathBuf> {
 }
 
 /// The folder of the pinned TypeScript. The npm package names its own; otherwise it is installed once.
-pub fn find_typescript(announce: impl FnOnce(String)) -> Result<PathBuf> {
-    if let Some(folder) = env::var_os("ESPALIER_TYPESCRIPT") {
+pub fn find_typescript(given: Option<&Path>, announce: impl FnOnce(String)) -> Result<PathBuf> {
+    if let Some(folder) = given {
         return fs::canonicalize(folder).context("ESPALIER_TYPESCRIPT names no folder");
     }
     let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));

@@ -26,6 +26,7 @@ pub struct Entry {
     pub theme: Theme,
     pub loose: bool,
     pub ending: Ending,
+    pub outcome: String,
     pub grade: u8,
     pub suspicion: Option<Bug>,
     pub goals: Vec<ProbeId>,
@@ -183,13 +184,14 @@ impl<'a> Corpus<'a> {
             has_goal |= self.reach(probe, trace.grade);
         }
         let target = &mut self.targets[task.target];
-        let has_outcome = !task.loose && target.outcomes.insert(trace.outcome);
+        let has_outcome = !task.loose && target.outcomes.insert(trace.outcome.clone());
         let entry = Arc::new(Entry {
             api: task.api,
             call: call.clone(),
             theme,
             loose: task.loose,
             ending: trace.ending,
+            outcome: trace.outcome,
             grade: trace.grade,
             suspicion: Bug::suspect(&self.project.catalog, call, trace.ending, &trace.value).filter(|_| !task.loose),
             goals: probes.clone().filter(|&probe| map.is_goal(probe)).collect(),

@@ -112,7 +112,7 @@ impl<'a> Speller<'a> {
                     format!("new RegExp({}, {})", quote(source), quote(flags))
                 }
             }
-            Value::Error { name, message } if name == "Error" => format!("new Error({})", quote(message)),
+            Value::Error { message, .. } => format!("new Error({})", quote(message)),
             Value::Array(_) => list("[]", &parts()),
             Value::Set(_) => format!("new Set({})", list("[]", &parts())),
             Value::Map(_) => format!(
@@ -142,7 +142,6 @@ impl<'a> Speller<'a> {
             }
             Value::After { .. } => self.variable(value, id),
             // These are never arguments, and a test asserts their parts. A message may still show them.
-            Value::Error { name, message } => format!("{name}: {message}"),
             Value::Ref(_) | Value::Opaque(_) => "…".into(),
         }
     }

@@ -71,6 +71,8 @@ pub fn show_outcome(catalog: &Catalog, case: &Case, width: usize) -> String {
             return "changes its input".into();
         }
         Value::This(()) => "itself".into(),
+        Value::Error { name, .. } if width <= TITLE_PART => name.clone(),
+        Value::Error { name, message } => format!("{name}: {message}"),
         Value::Object(object) if let Some(class) = object.class.as_ref().filter(|class| !class.is_empty()) => {
             format!("a {class}")
         }
@@ -83,7 +85,13 @@ pub fn show_outcome(catalog: &Catalog, case: &Case, width: usize) -> String {
 fn title(catalog: &Catalog, case: &Case) -> String {
     let mut speller = Speller::new(catalog, "");
     let args = brief(&speller.arguments(&case.call, None).join(", "), TITLE_PART);
-    let given = if args.is_empty() { args } else { format!(" for {args}") };
+    let given = match &case.call.receiver {
+        _ if !args.is_empty() => format!(" for {args}"),
+        Some(Value::After { steps, .. }) if let Some(Value::Call(last)) = steps.last() => {
+            catalog.api(&last.api).map_or(args, |api| format!(" after {}", api.name))
+        }
+        _ => args,
+    };
     match case.bug {
         None => format!("{}{given}", show_outcome(catalog, case, TITLE_PART)),
         Some(Bug::Crash) => format!("does not crash{given}"),

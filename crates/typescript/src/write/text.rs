@@ -37,7 +37,7 @@ pub fn quote_units(units: impl Iterator<Item = u16>) -> String {
             Ok('\n') => write!(quoted, "\\n"),
             Ok('\t') => write!(quoted, "\\t"),
             Ok(special) if special == mark || special == '\\' => write!(quoted, "\\{special}"),
-            Ok(plain) if plain == ' ' || plain.is_ascii_graphic() || plain.is_alphanumeric() => {
+            Ok(plain) if matches!(plain, ' ' | '…') || plain.is_ascii_graphic() || plain.is_alphanumeric() => {
                 write!(quoted, "{plain}")
             }
             Ok(other) => other.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(quoted, "\\u{unit:04x}")),
