@@ -32,9 +32,11 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn new(saved: Vec<Finding>, rules: TriageRules, events: Events) -> Self {
+    pub fn new(mut saved: Vec<Finding>, rules: TriageRules, events: Events) -> Self {
         let (buckets, index, waiting) = Default::default();
         let mut findings = Self { rules: TriageRules::default(), buckets, index, waiting, turn: 0, events };
+        // Further reproducers come after the finding that has their signature's id.
+        saved.sort_by_key(|finding| finding.id != Id::of([finding.kind.name(), &finding.signature]));
         for finding in saved {
             match findings.buckets.iter_mut().find(|bucket| bucket.first().has_signature_of(&finding)) {
                 Some(bucket) => bucket.restore(finding),

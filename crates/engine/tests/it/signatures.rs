@@ -110,7 +110,7 @@ fn the_stack_counts_where_nothing_else_tells_the_place() {
         ("abort ASSERTION FAILED: cell\n", "ASSERTION FAILED: cell", &[]),
         (
             "fail Received signal 11 SEGV_MAPERR 0\n./d8(v8::internal::Map::Copy(int)+0x13) [0x55d0]\n",
-            "Received signal 11",
+            "Received signal 11 SEGV_MAPERR",
             &["v8::internal::Map::Copy"],
         ),
         ("fail Received signal 11\n    #0 0x1 (/bin/sh+0x5000)\n", "Received signal 11", &[]),
