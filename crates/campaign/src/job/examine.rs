@@ -55,6 +55,9 @@ impl Job<'_> {
 
     /// False where no program waits.
     pub(super) fn examine(&mut self) -> Result<bool, Halt> {
+        if self.shared.oracles.kinds.is_empty() {
+            return Ok(false);
+        }
         if self.suspects.stored.is_empty() {
             self.suspect_stored();
         }

@@ -6,6 +6,7 @@ mod engines;
 mod findings;
 mod fuzz;
 mod import;
+mod oracles;
 mod planted;
 mod programs;
 mod project;

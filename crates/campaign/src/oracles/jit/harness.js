@@ -92,7 +92,11 @@ function (engine, aliasesFloats, makeProgram) {
     log = "";
   }
 
-  const program = makeProgram(see, caught);
+  function written(...values) {
+    for (let index = 0; index < values.length; index++) see("print", values[index]);
+  }
+
+  const program = makeProgram(see, caught, written, { log: written });
   function round(name, next) {
     tier = next;
     engine.prepare(program);
@@ -107,7 +111,7 @@ function (engine, aliasesFloats, makeProgram) {
     } catch (error) {
       caught("uncaught", error);
     }
-    if (lines > LINES) log += `\nlater values\tdigest\t${digest}`;
+    if (lines > LINES) log += `\ndigest of the rest\tvalue\t${digest}`;
     flush();
     (inRound = false), (lines = 0), (digest = 0);
   }
