@@ -147,6 +147,7 @@ export interface Callback {
     | { above: Tagged }
     | { equal: Tagged }
     | { throw: string }
+    | { assign: [string, Tagged] }
     | { invoke: [number, Tagged] };
 }
 

@@ -94,6 +94,9 @@ pub fn fuzz(options: &Options, stop: &AtomicBool, report: Report) -> Result<Summ
     let after = |share| options.total_time.map(|total| started + total.mul_f64(share));
     let mut rng = options.seed.map_or_else(Rng::new, Rng::with_seed);
     let project = Project::open(options, report)?;
+    if !project.catalog.apis.iter().any(|api| api.selected) {
+        report(Event::Note("There is nothing to fuzz: no exported function or class matches".into()));
+    }
     let folder = project.test_folder(&options.selection.out);
     let manifest = options.tests.map(|framework| Manifest::read(&folder, framework)).transpose()?;
     let stored = case::load(&project.root)?.unwrap_or_default();

@@ -215,6 +215,7 @@ impl Summary {
                 summary.bugs.push(Remark { subject: show_call(catalog, case), ..Remark::about(api, &text) });
             }
         }
+        summary.bugs.dedup();
         summary.coverage = coverage(project, cases);
         summary
     }
@@ -227,9 +228,9 @@ fn failure(targets: &[&Target], unstable: bool) -> &'static str {
         () if targets.iter().all(|target| target.calls == 0) => "time ran out before its turn",
         () if had("escaped") => "it uses files, the network, other programs, the environment or a function's text",
         () if had("exited") => "it calls process.exit",
-        () if unstable => "its result depends on the time zone, the locale or the moment of loading",
+        () if unstable => "its result differs between runs, time zones or locales",
         () if had("hung") || had("killed") => "it takes too long",
-        () if had("unsettled") => "its promise does not settle",
+        () if had("unsettled") => "its promise does not settle under virtual timers",
         () if had("invalid") => "its receiver or arguments could not be made, or it leaves an unhandled error",
         () => "it does not do the same when it runs alone",
     }

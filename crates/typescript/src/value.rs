@@ -100,6 +100,8 @@ pub enum Behaviour {
     Above(Value),
     Equal(Value),
     Throw(String),
+    /// Sets a property of its argument.
+    Assign(String, Value),
     /// Calls its first or second argument with a value.
     Invoke(usize, Value),
 }
@@ -124,7 +126,7 @@ macro_rules! children {
             Value::Object(object) => object.fields.$iter().map(|(_, value)| value).collect(),
             Value::Resolved(inner) | Value::Rejected(inner) => vec![&$($mutable)? **inner],
             Value::Function(callback) => match &$($mutable)? callback.does {
-                Behaviour::Return(value) | Behaviour::Above(value) | Behaviour::Equal(value) | Behaviour::Invoke(_, value) => vec![value],
+                Behaviour::Return(value) | Behaviour::Above(value) | Behaviour::Equal(value) | Behaviour::Invoke(_, value) | Behaviour::Assign(_, value) => vec![value],
                 _ => Vec::new(),
             },
             Value::Call(call) => {

@@ -83,7 +83,7 @@ function connect({ checker, objects }, { apis, results, members }) {
   for (const { entry, type } of objects) {
     const properties = checker.getPropertiesOfType(type);
     const hasMethods = properties.some((property) => property.flags & ts.SymbolFlags.Method);
-    const symbol = type.getSymbol();
+    const symbol = entry.literal ? type.getSymbol() : [...lineage(checker, type)].find(isNominal);
     const isNamed = symbol && isNominal(symbol) && (hasMethods || !entry.literal);
     entry.makers = [...(makers.get(isNamed ? symbol : type) ?? [])];
     if (hasMethods && !isClassInstance(type)) {
@@ -91,7 +91,7 @@ function connect({ checker, objects }, { apis, results, members }) {
       entry.makers = [...new Set([...entry.makers, ...fitting])];
     }
     for (const index of properties.flatMap(
-      ({ valueDeclaration }) => (valueDeclaration && members.get(valueDeclaration)) ?? [],
+      ({ declarations }) => (declarations && members.get(declarations[0])) ?? [],
     )) {
       const { form, skipped } = apis[index];
       if (form === "field") entry.fields.push(index);

@@ -139,7 +139,7 @@ function readConfiguration(root) {
   if (!fs.existsSync(file)) {
     const target = ts.ScriptTarget.ESNext;
     return {
-      options: { ...always, strict: true, target, module: ts.ModuleKind.Preserve, types: ["*"] },
+      options: { ...always, strict: true, target, module: ts.ModuleKind.Preserve, types: ["node"] },
       fileNames: [],
     };
   }
@@ -153,8 +153,8 @@ function readConfiguration(root) {
     if (!NO_INPUTS.includes(code))
       console.error(`warning: tsconfig.json: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   }
-  // Before version 6 these were the defaults, and most projects were written under them.
-  return { options: { types: ["*"], strict: false, ...options }, fileNames };
+  // Most projects were written under the defaults before version 6. Of the global types, only Node.js's are worth their time.
+  return { options: { types: ["node"], strict: false, ...options }, fileNames };
 }
 
 /** @param {string} folder @param {string} file */

@@ -51,6 +51,14 @@ function alternatives(checker, type) {
  */
 function lineage(checker, type, found = new Set()) {
   if (type.isIntersection()) type.types.forEach((part) => lineage(checker, part, found));
+  // `Omit<Class, ...>` and its like keep the methods, and so need a real instance.
+  if (/** @type {import("typescript").ObjectType} */ (type).objectFlags & ts.ObjectFlags.Mapped) {
+    for (const { flags, declarations: [node] = [] } of checker.getPropertiesOfType(type)) {
+      const isMethod = node && ts.isMethodDeclaration(node) && !(flags & ts.SymbolFlags.Optional);
+      if (isMethod && ts.isClassDeclaration(node.parent))
+        lineage(checker, checker.getTypeAtLocation(node.parent), found);
+    }
+  }
   const symbol = type.getSymbol();
   if (!symbol || found.has(symbol)) return found;
   found.add(symbol);

@@ -130,6 +130,10 @@ class Builder {
     if ("compare" in does) return (a, b) => (a < b ? -does.compare : a > b ? does.compare : 0);
     if ("above" in does) return (a) => a > this.build(does.above, self);
     if ("equal" in does) return (a) => a === this.build(does.equal, self);
+    if ("assign" in does) {
+      const [key, value] = does.assign;
+      return (a) => void ((Object(a) === a && Reflect.set(a, key, this.build(value, self))) || this.#fail());
+    }
     if ("invoke" in does) {
       const [position, value] = does.invoke;
       const call = (/** @type {unknown} */ given) =>

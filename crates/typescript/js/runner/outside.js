@@ -6,6 +6,7 @@ const { STOP } = require("./probes.js");
 /** @import { Ending } from "../protocol" */
 
 const MODULES = [
+  "os",
   "fs",
   "fs/promises",
   "child_process",
@@ -49,6 +50,7 @@ function watchOutside(variables) {
       if (typeof value === "function" && writable && !HARMLESS.test(name)) guard(owner, name, "escaped");
     }
   }
+  guard(require("node:v8"), "writeHeapSnapshot", "escaped");
   for (const name of PROCESS_CALLS) guard(process, name, "escaped");
   guard(require("node:worker_threads"), "Worker", "escaped");
   guard(globalThis, "fetch", "escaped");

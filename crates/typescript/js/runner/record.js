@@ -1,10 +1,14 @@
 // Records all that a test can assert about one case.
 
+const { setTimeout: sleep } = require("node:timers/promises");
 const { snapshot, wellFormed } = require("./snapshot.js");
 
 /** @import { Call, Tagged } from "../protocol" */
 /** @import { Prepared } from "./builder.js" */
 /** @import { Session } from "./session.js" */
+
+const GRACE_MILLISECONDS = 30;
+const countRealWork = () => process.getActiveResourcesInfo().filter((kind) => kind !== "Immediate").length;
 
 /** @param {Session} session @param {Call} call */
 async function record(session, call) {
@@ -15,6 +19,7 @@ async function record(session, call) {
   /** @type {Tagged} */
   let value = null;
   await session.flush();
+  const realWork = countRealWork();
   const run = await session.run(call, {
     before: (prepared) => void (before = state(prepared)),
     after(prepared, { ending, value: result }) {
@@ -23,9 +28,12 @@ async function record(session, call) {
       after = state(prepared);
     },
   });
+  // A real timer would go on where nobody watches, and Node.js's own threads may yet settle a promise.
+  const leavesWork = countRealWork() > realWork;
+  if (run.ending === "unsettled") await sleep(GRACE_MILLISECONDS);
   const { awaited = false, iterated = null } = run;
   // Without probes, a deliberate `TypeError` looks like the engine's.
-  const ending = run.ending === "crashed" ? "threw" : run.ending;
+  const ending = leavesWork ? "escaped" : run.ending === "crashed" ? "threw" : run.ending;
   const stack = run.value instanceof Error ? wellFormed(run.value.stack) : "";
   return { outcome: { ending, value, awaited, iterated, before, after, virtual: session.world.used }, stack };
 }

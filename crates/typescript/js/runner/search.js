@@ -51,7 +51,11 @@ class Search {
     probes.refuel();
     await this.session.flush();
     const hints = (probes.hints = remember && []);
-    const run = await this.session.run(call, { before() {}, after() {} });
+    /** The hits that went into making the receiver and the arguments. @type {Map<number, number>} */
+    const setUp = new Map();
+    const before = () =>
+      probes.touched.subarray(0, probes.length).forEach((probe) => setUp.set(probe, probes.counts[probe]));
+    const run = await this.session.run(call, { before, after() {} });
     probes.hints = undefined;
     const grade = gradeOf(run.ending, loose);
     const touched = grade > 0 ? Array.from(probes.touched.subarray(0, probes.length)) : [];
@@ -59,10 +63,11 @@ class Search {
     const nearer = touched
       .filter((probe) => this.#cameNearer(probe ^ 1))
       .map((probe) => [probe ^ 1, probes.distances[probe ^ 1]]);
+    const direct = touched.filter((probe) => probes.counts[probe] !== setUp.get(probe));
     remember?.(run);
     probes.refuel();
     const value = remember && run.ending === "returned" ? snapshot(run.value, bundle.classes) : null;
-    return { ending: run.ending, outcome: outcomeOf(run), grade, features, nearer, hints: hints ?? [], value };
+    return { ending: run.ending, outcome: outcomeOf(run), grade, features, direct, nearer, hints: hints ?? [], value };
   }
 
   /** @param {number} probe */

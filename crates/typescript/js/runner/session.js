@@ -21,6 +21,9 @@ const { MOST_YIELDS, isIterator } = require("./snapshot.js");
 
 /** @typedef {{ before(prepared: Prepared): void, after(prepared: Prepared, run: Run): void }} Observer */
 
+/** How the sandbox answers what got past `outside.js`. */
+const REFUSALS = ["EACCES", "EPERM", "ENOSYS"];
+
 class Session {
   /** A promise was rejected or a timer threw with nobody to hear it, which fails a test run. */
   stray = false;
@@ -123,6 +126,7 @@ class Session {
     const overflowed = error instanceof RangeError && error.message.includes("call stack");
     run.ending = (isFault && error !== this.probes.thrown) || overflowed ? "crashed" : "threw";
     run.value = error;
+    if (error instanceof Error && REFUSALS.includes(Reflect.get(error, "code"))) outside.ending ??= "escaped";
   }
 
   /** @param {Run} run */

@@ -2,7 +2,7 @@
 
 use super::{Inputs, Theme};
 use crate::catalog::{ANY, Type, TypeId};
-use crate::value::{Behaviour, Callback, Value};
+use crate::value::{Behaviour, Callback, UNDEFINED, Value};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -12,6 +12,7 @@ enum Kind {
     Compare,
     Test,
     Throw,
+    Assign,
     Invoke(usize),
 }
 
@@ -49,6 +50,11 @@ impl<'a> Inputs<'a> {
             (Kind::Test, is_predicate, if is_open(&result) { 2 } else { 8 }),
             (Kind::Invoke(0), invokes(0), 10),
             (Kind::Invoke(1), invokes(1), 10),
+            (
+                Kind::Assign,
+                !too_deep && parameters.first().is_some_and(is_open) && gives(UNDEFINED),
+                if is_open(&result) { 1 } else { 6 },
+            ),
             (Kind::Throw, true, 1),
         ];
         let kind = self.weighted(options.into_iter().filter(|option| option.1).map(|(kind, _, weight)| (kind, weight)));
@@ -60,6 +66,7 @@ impl<'a> Inputs<'a> {
             Kind::Test if self.rng.bool() => Behaviour::Above(Value::number(self.small_number())),
             Kind::Test if self.theme == Theme::Strings => Behaviour::Equal(Value::String(self.word())),
             Kind::Test => Behaviour::Equal(Value::number(self.small_number())),
+            Kind::Assign => Behaviour::Assign(self.key(), self.value(ANY, depth + 2)),
             Kind::Throw => Behaviour::Throw("failed".into()),
             Kind::Invoke(index) => {
                 let wanted = match &catalog.types[parameters[index]] {

@@ -27,7 +27,8 @@ impl<'m> Instrumenter<'m> {
     pub fn new(map: &'m mut ProbeMap, file: usize, text: &'m str) -> Self {
         let top = map.units.len();
         map.units.push(Unit { file, top, name: "(top level)".into(), lines: (1, 1), ..Unit::default() });
-        let line_starts = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1).collect();
+        let breaks = text.match_indices(['\n', '\r']).filter(|(offset, _)| !text[*offset..].starts_with("\r\n"));
+        let line_starts = breaks.map(|(offset, _)| offset as u32 + 1).collect();
         Self { map, text, line_starts, edits: Vec::new(), top, unit: top, names: Vec::new(), in_throw: false }
     }
 

@@ -82,11 +82,8 @@ impl<'a> Keeper<'a> {
         for round in 0..ROUNDS {
             let mut picks = select::cover(project, &mut entries, &project.coverage(old.iter().chain(&kept)));
             if round == 0 {
-                let cases = old.iter().filter_map(|case| project.catalog.id_of(&case.call.api));
-                let tested: BTreeSet<_> =
-                    picks.iter().filter(|pick| pick.entry.grade > 2).map(|pick| pick.entry.api).chain(cases).collect();
-                let untested = targets.iter().filter(|target| !tested.contains(&target.api));
-                picks.extend(untested.filter_map(|target| select::example(project, &entries, target.api)));
+                let examples = self.examples(targets, &entries, &picks, old);
+                picks.extend(examples);
                 picks.append(&mut suspects);
             }
             if picks.is_empty() || (round > 1 && deadline.has_passed()) {
@@ -101,6 +98,19 @@ impl<'a> Keeper<'a> {
         }
         kept.sort_by_key(|case| (project.catalog.id_of(&case.call.api), case.bug, case.loose, case.call.size()));
         Ok((kept, unstable))
+    }
+
+    /// Every function gets a case, and one that returns if there is any.
+    fn examples<'e>(&self, targets: &[Target], entries: &[&'e Entry], picks: &[Pick], old: &[Case]) -> Vec<Pick<'e>> {
+        let typed = old.iter().filter(|case| !case.loose);
+        let stored = typed
+            .filter_map(|case| Some((self.project.catalog.id_of(&case.call.api)?, !case.outcome.as_ref()?.threw())));
+        let chosen = picks.iter().map(|pick| pick.entry).filter(|entry| !entry.loose);
+        let returns = |entry: &Entry| entry.ending == Ending::Returned;
+        let tested: BTreeSet<_> = chosen.map(|entry| (entry.api, returns(entry))).chain(stored).collect();
+        let untested = targets.iter().filter(|target| !tested.contains(&(target.api, true)));
+        let examples = untested.filter_map(|target| select::example(self.project, entries, target.api));
+        examples.filter(|pick| !tested.contains(&(pick.entry.api, returns(pick.entry)))).collect()
     }
 
     /// For each function and kind of likely bug, the smallest entry, unless one is stored.

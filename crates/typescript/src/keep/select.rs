@@ -22,7 +22,10 @@ pub fn cover<'a>(project: &Project, entries: &mut Vec<&'a Entry>, covered: &[boo
     let mut covered = covered.to_vec();
     // A branch is best tested by a call of its own function, since that call's result is what is asserted.
     let is_direct = |entry: &Entry, goal: ProbeId| {
-        !entry.loose && entry.ending != Ending::Crashed && units[entry.api] == Some(map.probes[goal].unit)
+        !entry.loose
+            && entry.ending != Ending::Crashed
+            && units[entry.api] == Some(map.probes[goal].unit)
+            && entry.direct.contains(&goal)
     };
     let mut picks = greedy(entries, &mut covered, |entry, goal| is_direct(entry, goal) && project.wants(goal));
     // They compete again for the other goals.
@@ -76,7 +79,12 @@ fn greedy<'a>(
 pub fn example<'a>(project: &Project, entries: &[&'a Entry], api: ApiId) -> Option<Pick<'a>> {
     let unit = project.map.unit_of(&project.catalog.apis[api], &project.catalog.files);
     let own = |entry: &Entry| -> Vec<_> {
-        entry.goals.iter().copied().filter(|&goal| Some(project.map.probes[goal].unit) == unit).collect()
+        entry
+            .goals
+            .iter()
+            .copied()
+            .filter(|&goal| entry.direct.contains(&goal) && Some(project.map.probes[goal].unit) == unit)
+            .collect()
     };
     let usable = entries
         .iter()

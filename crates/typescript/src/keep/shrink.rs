@@ -17,7 +17,10 @@ pub fn shrink(catalog: &Catalog, runner: &mut Runner, pick: &Pick, deadline: Dea
     let mut best = Value::from(pick.entry.call.clone());
     let mut is_typed = catalog.call_fits(&pick.entry.call);
     let still_does = |trace: &Trace| {
-        let reaches = |&duty: &usize| trace.features.iter().any(|&feature| (feature >> COUNT_BITS) as usize == duty);
+        let reaches = |duty: &usize| match pick.entry.direct.contains(duty) {
+            true => trace.direct.contains(duty),
+            false => trace.features.iter().any(|&feature| (feature >> COUNT_BITS) as usize == *duty),
+        };
         let is_alike = trace.outcome == pick.entry.outcome || trace.ending == Ending::Hung;
         trace.ending == pick.entry.ending && is_alike && pick.duties.iter().all(reaches)
     };
@@ -71,7 +74,7 @@ fn simpler(catalog: &Catalog, value: &Value) -> Vec<Value> {
         Value::Map(entries) => shorter(entries).map(Value::Map).collect(),
         Value::Bytes(class, items) => shorter(items).map(|items| Value::Bytes(class.clone(), items)).collect(),
         Value::Object(object) => shorter(&object.fields).map(Value::object).collect(),
-        Value::Function(callback) if matches!(callback.does, Behaviour::Throw(_)) || callback.r#async => Vec::new(),
+
         Value::Function(callback) if value.size() > 2 => {
             vec![Value::Function(Box::new(Callback { does: Behaviour::Return(Value::number(1.0)), ..**callback }))]
         }

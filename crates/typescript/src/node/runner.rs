@@ -63,6 +63,8 @@ pub struct Trace {
     pub outcome: String,
     pub grade: u8,
     pub features: Vec<u32>,
+    /// The probes that the call itself hit, after its receiver and arguments were made.
+    pub direct: Vec<usize>,
     pub nearer: Vec<(u32, f64)>,
     pub hints: Vec<Hint>,
     pub value: Value,

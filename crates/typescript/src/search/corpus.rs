@@ -30,6 +30,7 @@ pub struct Entry {
     pub grade: u8,
     pub suspicion: Option<Bug>,
     pub goals: Vec<ProbeId>,
+    pub direct: Vec<ProbeId>,
     pub hints: Vec<Hint>,
     /// How many calls its function had had.
     pub run_count: u64,
@@ -195,6 +196,7 @@ impl<'a> Corpus<'a> {
             grade: trace.grade,
             suspicion: Bug::suspect(&self.project.catalog, call, trace.ending, &trace.value).filter(|_| !task.loose),
             goals: probes.clone().filter(|&probe| map.is_goal(probe)).collect(),
+            direct: trace.direct,
             hints: trace.hints,
             run_count: target.calls + 1,
         });

@@ -91,11 +91,20 @@ impl<'a> Search<'a> {
         };
         for index in (0..calls.len()).filter(|_| deaths == 1 && !task.loose) {
             if runner.search(&calls[index..=index], true)?.is_none() {
-                let (features, nearer, hints) = Default::default();
+                let (features, direct, nearer, hints) = Default::default();
                 let outcome = "killed".into();
                 return Ok(Some((
                     index,
-                    Trace { ending: Ending::Hung, outcome, grade: 0, features, nearer, hints, value: Value::Null },
+                    Trace {
+                        ending: Ending::Hung,
+                        outcome,
+                        grade: 0,
+                        features,
+                        direct,
+                        nearer,
+                        hints,
+                        value: Value::Null,
+                    },
                 )));
             }
         }

@@ -91,7 +91,9 @@ impl Manifest {
             path: folder.join(&draft.name).display().to_string(),
             text: assemble(draft, &draft.addition.blocks),
         });
-        let errors = diagnose(project, folder, texts.collect())?;
+        let mut errors = diagnose(project, folder, texts.collect())?;
+        // It needs a newer library than some projects declare.
+        let unchecked = if errors.pop().is_some_and(|lines| !lines.is_empty()) { "// @ts-nocheck\n" } else { "" };
         let texts: Vec<String> = drafts
             .iter()
             .zip(errors)
@@ -103,7 +105,7 @@ impl Manifest {
         if drafts.iter().any(|draft| draft.addition.imports.iter().any(|import| import.export == "inVirtualWorld"))
             && !folder.join(VIRTUAL_WORLD).exists()
         {
-            files::write(&folder.join(VIRTUAL_WORLD), node::VIRTUAL_WORLD)?;
+            files::write(&folder.join(VIRTUAL_WORLD), &format!("{unchecked}{}", node::VIRTUAL_WORLD))?;
         }
         for (draft, text) in drafts.iter().zip(texts) {
             files::write(&folder.join(&draft.name), &text)?;
@@ -171,6 +173,7 @@ pub fn acquit_ill_typed(project: &Project, cases: &mut Vec<Case>) -> Result<()> 
     Ok(())
 }
 
+/// The last answer is for the virtual world, which the texts may import.
 fn diagnose(project: &Project, folder: &Path, mut texts: Vec<TextFile>) -> Result<Vec<Vec<usize>>> {
     if !texts.is_empty() {
         texts.push(TextFile {

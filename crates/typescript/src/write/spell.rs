@@ -223,6 +223,7 @@ impl<'a> Speller<'a> {
             Behaviour::Invoke(position, value) => {
                 (takes(*position).0, format!("{}({})", takes(*position).1, self.value(value, ANY)))
             }
+            Behaviour::Assign(key, value) => ("a", format!("void ({} = {})", member("a", key), self.value(value, ANY))),
             Behaviour::Throw(message) => ("", block(&[format!("throw new Error({});", quote(message))])),
         };
         let mut statements = std::mem::replace(&mut self.statements, outer);
