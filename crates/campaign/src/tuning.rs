@@ -18,12 +18,14 @@ pub const REPEAT_HEAD_START: Duration = Duration::from_millis(500);
 pub const OVERTIME_SHARE: f64 = 0.1;
 /// After this much work, all earlier time and yield count half.
 pub const HALF_LIFE: Duration = Duration::from_secs(8);
-/// How many new samples a job makes before it decides again what to do. For mutation, the children of one pick.
-pub const BATCH: usize = 8;
-/// How many generations of a chosen sample's variants are made before starting from it again.
-pub const FOLLOWED_GENERATIONS: usize = 6;
 /// How long a job works on a finding before it decides again.
 pub const TRIAGE_SLICE: Duration = Duration::from_millis(100);
+/// How many generations of a chosen sample's variants are made before starting from it again.
+pub const FOLLOWED_GENERATIONS: usize = 6;
+/// The children of one pick.
+pub const BATCH: usize = 16;
+/// How many programs a job makes from nothing before it decides again what to do.
+pub const GENERATED_BATCH: usize = 48;
 /// A sample is minimised only once it has had this many children.
 pub const CHILDREN_BEFORE_MINIMISING: u32 = 16;
 

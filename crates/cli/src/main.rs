@@ -28,6 +28,10 @@ use crate::display::{Live, Output, Show};
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
+/// Generation makes many small allocations, on which the system's allocator spends a tenth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Arguments { command, global } = match Arguments::try_parse() {
         Ok(arguments) => arguments,

@@ -35,7 +35,7 @@ impl Job<'_> {
     /// Offers a new sample to each oracle that it can trip.
     pub(super) fn suspect_new(&mut self, tree: &Tree, script: &str, cost: Duration, parent: Option<Id>, kept: bool) {
         let Suspects { kept: corpus, recent, .. } = &mut self.suspects;
-        let (queue, room) = if kept { (corpus, KEPT_SUSPECTS) } else { (recent, BATCH * BATCH) };
+        let (queue, room) = if kept { (corpus, KEPT_SUSPECTS) } else { (recent, 4 * BATCH) };
         for &kind in &self.shared.oracles.kinds {
             if can_trip(kind, tree, self.shared.engine.profile()) {
                 queue.push_front(Suspect { kind, script: script.into(), cost, sample: parent, imported: false });

@@ -6,7 +6,7 @@ use super::{Job, Stage};
 use crate::corpus::Parent;
 use crate::error::Halt;
 use crate::protocol::Ending;
-use crate::tuning::{BATCH, FOLLOWED_GENERATIONS};
+use crate::tuning::FOLLOWED_GENERATIONS;
 
 impl Job<'_> {
     /// None while chosen samples have had their share.
@@ -24,14 +24,12 @@ impl Job<'_> {
         let mut history = Vec::new();
         for generation in 1..=FOLLOWED_GENERATIONS {
             let mut heir: Option<(Variant, Ending)> = None;
-            for donor in chosen.donors.iter().cycle().chain([&program; BATCH]).take(BATCH) {
-                let seed = self.rng.u64(..);
-                let Some(mut variant) = self.generator.mutate(&program, donor, seed) else { continue };
-                variant.mutations.splice(..0, history.iter().cloned());
-                let (ending, _) = self.try_variant(&variant, seed, Some(&chosen))?;
+            for mut draft in self.children(&chosen, &program) {
+                draft.variant.mutations.splice(..0, history.iter().cloned());
+                let (ending, _) = self.try_draft(&draft, Some(&chosen))?;
                 // One that throws will do only until one runs to its end.
                 if ending.is_complete() && heir.as_ref().is_none_or(|(_, best)| *best != Ending::Ok) {
-                    heir = Some((variant, ending));
+                    heir = Some((draft.variant, ending));
                 }
             }
             let Some((heir, _)) = heir.filter(|_| generation < FOLLOWED_GENERATIONS) else { break };

@@ -10,14 +10,33 @@ use super::{Job, Stage};
 use crate::corpus::{Offspring, Parent};
 use crate::error::Halt;
 use crate::protocol::{Ending, Finding, Origin, Sample, script};
-use crate::tuning::{BATCH, HIT_SAMPLING, SYNTAX_SAMPLING};
+use crate::tuning::{BATCH, GENERATED_BATCH, HIT_SAMPLING, SYNTAX_SAMPLING};
 
+/// Enough for nearly every printed program.
+const BYTES_PER_NODE: usize = 10;
+
+/// A new program that is ready to run.
+pub(super) struct Draft {
+    pub variant: Variant,
+    seed: u64,
+    source: String,
+}
+
+impl Draft {
+    pub fn new(variant: Variant, seed: u64) -> Self {
+        let mut source = String::with_capacity(variant.tree.capacity() * BYTES_PER_NODE);
+        espalier_ast::print_into(&variant.tree, &mut source);
+        Self { variant, seed, source }
+    }
+}
+
+/// A batch is made whole before any of it runs: each run of the engine pushes the generator out of the CPU's caches.
 impl Job<'_> {
     pub(super) fn generate(&mut self) -> Result<(), Halt> {
-        for _ in 0..BATCH {
-            let seed = self.rng.u64(..);
-            let variant = self.generator.generate(seed);
-            let (_, gained) = self.try_variant(&variant, seed, None)?;
+        let seeds = std::iter::repeat_with(|| self.rng.u64(..)).take(GENERATED_BATCH);
+        let drafts: Vec<Draft> = seeds.map(|seed| Draft::new(self.generator.generate(seed), seed)).collect();
+        for draft in &drafts {
+            let (_, gained) = self.try_draft(draft, None)?;
             self.ledger.reward(Stage::Generate, gained);
         }
         Ok(())
@@ -28,10 +47,8 @@ impl Job<'_> {
         let Some(program) = self.load(parent)? else { return Ok(None) };
         let started = Instant::now();
         let mut offspring = Offspring { children: BATCH as u32, ..Offspring::default() };
-        for donor in parent.donors.iter().cycle().chain([&program; BATCH]).take(BATCH) {
-            let seed = self.rng.u64(..);
-            let Some(variant) = self.generator.mutate(&program, donor, seed) else { continue };
-            let (ending, gained) = self.try_variant(&variant, seed, Some(parent))?;
+        for draft in &self.children(parent, &program) {
+            let (ending, gained) = self.try_draft(draft, Some(parent))?;
             self.ledger.reward(Stage::Mutate, gained);
             offspring.valid += u32::from(ending == Ending::Ok);
             offspring.finds += u32::from(gained > 0);
@@ -39,6 +56,16 @@ impl Job<'_> {
         offspring.time = started.elapsed();
         self.shared.corpus.lock().record_offspring(parent.sample.id, offspring);
         Ok(Some(program))
+    }
+
+    /// A batch of variants of `program`, with `parent`'s donors.
+    pub(super) fn children(&mut self, parent: &Parent, program: &Arc<Program>) -> Vec<Draft> {
+        let donors = parent.donors.iter().cycle().chain([program; BATCH]).take(BATCH);
+        let child = |donor: &Arc<Program>| {
+            let seed = self.rng.u64(..);
+            Some(Draft::new(self.generator.mutate(program, donor, seed)?, seed))
+        };
+        donors.filter_map(child).collect()
     }
 
     /// Parses and observes a parent, unless that has been done.
@@ -77,21 +104,15 @@ impl Job<'_> {
     }
 
     /// Returns how it ended and how many edges it gained.
-    pub(super) fn try_variant(
-        &mut self,
-        variant: &Variant,
-        seed: u64,
-        parent: Option<&Parent>,
-    ) -> Result<(Ending, usize), Halt> {
+    pub(super) fn try_draft(&mut self, draft: &Draft, parent: Option<&Parent>) -> Result<(Ending, usize), Halt> {
+        let Draft { variant, seed, source } = draft;
         let patient = self.ledger.allows_overtime();
         let short_timeout = self.settings.timeouts.short(parent.map_or(Duration::ZERO, |parent| parent.cost));
         let timeout = if patient { self.settings.timeouts.full } else { short_timeout };
         self.restore_flags();
 
-        self.source.clear();
-        espalier_ast::print_into(&variant.tree, &mut self.source);
         let prelude = parent.and_then(|parent| parent.sample.prelude.as_ref());
-        let script = script(prelude.map(|prelude| &**prelude), &self.source);
+        let script = script(prelude.map(|prelude| &**prelude), source);
         let mut on_target = false;
         let run = self.runner.run_and(&script, timeout, |execution| {
             on_target = self.shared.aim.stands_out(execution.edges, &mut self.usual_probes);
@@ -103,17 +124,17 @@ impl Job<'_> {
         if patient {
             self.ledger.charge_overtime(cost.saturating_sub(short_timeout));
         }
-        if self.shared.counters.count_new_sample(self.source.len(), ending).is_multiple_of(SYNTAX_SAMPLING) {
-            self.shared.counters.count_syntax_check(espalier_ast::parse(&self.source, None).is_ok());
+        if self.shared.counters.count_new_sample(source.len(), ending).is_multiple_of(SYNTAX_SAMPLING) {
+            self.shared.counters.count_syntax_check(espalier_ast::parse(source, None).is_ok());
         }
 
         let origin = if parent.is_some() { Origin::Mutated } else { Origin::Generated };
         let new_edges = self.runner.harvest(run, &script, || Sample {
             parent: parent.map(|parent| parent.sample.id),
             mutations: variant.mutations.clone(),
-            seed: Some(seed),
+            seed: Some(*seed),
             plan: (!variant.plan.rules.is_empty()).then(|| Arc::new(variant.plan.clone())),
-            ..Sample::new(origin, self.source.as_str().into(), prelude.cloned())
+            ..Sample::new(origin, source.as_str().into(), prelude.cloned())
         })?;
         if ending.is_complete() && !self.shared.oracles.kinds.is_empty() {
             let (script, parent) = (script.into_owned(), parent.map(|parent| parent.sample.id));

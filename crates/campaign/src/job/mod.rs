@@ -37,8 +37,6 @@ struct Job<'a> {
     /// The flags for new samples. Work on an old one borrows the engine with that sample's flags.
     flags: Vec<String>,
     triage: Desk,
-    /// Reused for the text of each new sample.
-    source: String,
     /// How much of the targets a new sample usually reaches.
     usual_probes: f64,
 }
@@ -66,7 +64,6 @@ impl<'a> Job<'a> {
             rng,
             ledger: Ledger::new(shared.oracles.share),
             triage: Desk::new(),
-            source: String::new(),
             usual_probes: 0.0,
         })
     }

@@ -10,33 +10,46 @@
 //! | `«hole*0-3»` | Any of the above, that many times |
 //! | `«a\|b\|»` | One of these texts |
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
 
 /// Below this many rules, only first alternatives are taken.
 const MAX_DEPTH: usize = 10;
 
 enum Piece {
     OneOf(Vec<Vec<u16>>),
-    Rule(String),
-    Number { range: RangeInclusive<u32>, width: usize },
+    /// By its position in [`RULES`].
+    Rule(usize),
+    Number {
+        range: RangeInclusive<u32>,
+        width: usize,
+    },
     CodePoint(RangeInclusive<u32>),
     Repeat(Box<Piece>, RangeInclusive<u32>),
 }
 
-static RULES: LazyLock<FxHashMap<String, Vec<Vec<Piece>>>> = LazyLock::new(|| {
-    let rules: FxHashMap<String, Vec<String>> =
+/// By name, in order.
+static TEXTS: LazyLock<Vec<(String, Vec<String>)>> = LazyLock::new(|| {
+    let rules: BTreeMap<_, _> =
         toml::from_str(include_str!("languages.toml")).expect("languages.toml holds lists of strings");
-    rules.into_iter().map(|(name, texts)| (name, texts.iter().map(|text| alternative(text)).collect())).collect()
+    rules.into_iter().collect()
 });
+
+/// Each rule's alternatives.
+static RULES: LazyLock<Vec<Vec<Vec<Piece>>>> =
+    LazyLock::new(|| TEXTS.iter().map(|(_, texts)| texts.iter().map(|text| alternative(text)).collect()).collect());
+
+fn position(rule: &str) -> usize {
+    TEXTS.binary_search_by(|(name, _)| name.as_str().cmp(rule)).expect("languages.toml has the rule")
+}
 
 /// A member of the rule's language, as UTF-16.
 pub fn units(rng: &mut Rng, rule: &str) -> Vec<u16> {
-    let mut out = Vec::new();
-    expand(rng, rule, 0, &mut out);
+    let mut out = Vec::with_capacity(32);
+    expand(rng, position(rule), 0, &mut out);
     out
 }
 
@@ -53,7 +66,7 @@ pub fn push_code_point(out: &mut Vec<u16>, code: u32) {
     }
 }
 
-fn expand(rng: &mut Rng, rule: &str, depth: usize, out: &mut Vec<u16>) {
+fn expand(rng: &mut Rng, rule: usize, depth: usize, out: &mut Vec<u16>) {
     let alternatives = &RULES[rule];
     let index = if depth < MAX_DEPTH { rng.usize(..alternatives.len()) } else { 0 };
     alternatives[index].iter().for_each(|piece| piece.write(rng, depth, out));
@@ -85,14 +98,14 @@ impl Piece {
         } else if let Some(width) = text.find('-') {
             Self::Number { range: range(text, 10), width }
         } else {
-            Self::Rule(text.to_owned())
+            Self::Rule(position(text))
         }
     }
 
     fn write(&self, rng: &mut Rng, depth: usize, out: &mut Vec<u16>) {
         match self {
             Self::OneOf(texts) => out.extend_from_slice(&texts[rng.usize(..texts.len())]),
-            Self::Rule(name) => expand(rng, name, depth + 1, out),
+            Self::Rule(rule) => expand(rng, *rule, depth + 1, out),
             Self::Number { range, width } => out.extend(format!("{:0width$}", rng.u32(range.clone())).encode_utf16()),
             Self::CodePoint(range) => push_code_point(out, rng.u32(range.clone())),
             Self::Repeat(piece, count) => (0..rng.u32(count.clone())).for_each(|_| piece.write(rng, depth, out)),
@@ -107,7 +120,7 @@ mod tests {
     #[test]
     fn every_rule_expands_without_leaving_a_hole() {
         let mut rng = Rng::with_seed(1);
-        for rule in RULES.keys() {
+        for (rule, _) in TEXTS.iter() {
             let longest = (0..300).map(|_| units(&mut rng, rule).len()).max();
             assert!(matches!(longest, Some(1..2000)), "{rule}: {longest:?}");
         }
