@@ -95,7 +95,7 @@ pub fn instrument(original: &Tree, print: &str) -> String {
     }
     tree.replace(Place::new(Tree::ROOT, Field::Interpreter), None);
     let prologue = if original.has_use_strict(Tree::ROOT) { "'use strict';" } else { "" };
-    format!("{prologue}var __observe = ({OBSERVER})({print});\n{}", espalier_ast::print(&tree))
+    format!("{prologue}var __observe = {OBSERVER}({print});\n{}", espalier_ast::print(&tree))
 }
 
 fn statement_lists(tree: &Tree) -> Vec<(NodeId, Field)> {

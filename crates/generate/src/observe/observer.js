@@ -1,6 +1,6 @@
 // Reports each statement that is reached, and each new type that a variable is seen to have.
 // It is ES5, and holds on to the built-ins that it needs before the sample can replace them.
-function (print) {
+(function (print) {
   var seen = Object.create(null), parent = Object.getPrototypeOf, describe = Object.getOwnPropertyDescriptor;
   var keys = Object.keys, tag = typeof Symbol === "function" && Symbol.toStringTag;
   function own(object, key) {
@@ -30,4 +30,4 @@ function (print) {
       print("\t" + line);
     } catch (error) {}
   };
-}
+})

@@ -1,5 +1,5 @@
 // Runs a program once in each tier, and prints the values that it computes. `engine` says how to reach the tiers.
-function (engine, aliasesFloats, makeProgram) {
+(function (engine, aliasesFloats, makeProgram) {
   "use strict";
   // Past this many values in a round, only their digest is printed.
   const LINES = 1500, KEYS = 12, DEPTH = 2, LETTERS = 80;
@@ -122,4 +122,4 @@ function (engine, aliasesFloats, makeProgram) {
   for (let index = 0; index < engine.tiers.length; index++) round(engine.tiers[index].name, engine.tiers[index]);
   tier = null;
   print("#a promise job");
-}
+})

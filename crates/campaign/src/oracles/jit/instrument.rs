@@ -25,7 +25,7 @@ pub fn script(original: &Tree, profile: &JitProfile, printer: &str) -> String {
     });
     let (prepare, exclude, tiers) = (&profile.prepare, &profile.exclude, tiers.collect::<String>());
     format!(
-        "({HARNESS})({{\n  print: {printer},\n  prepare(f) {{ {prepare} }},\n  exclude(f) {{ {exclude} }},\n  \
+        "{HARNESS}({{\n  print: {printer},\n  prepare(f) {{ {prepare} }},\n  exclude(f) {{ {exclude} }},\n  \
          tiers: [\n{tiers}  ],\n}}, {}, (__see, __caught, print, console) => function (__probe) {{ {prologue}if (__probe) return;\n{}}});\n",
         aliases_floats(original),
         print(&tree),

@@ -77,7 +77,7 @@ function getterSpy(target, read, seen) {
     var value = target[key];
     Object.defineProperty(target, key, { get: function () { return read(key), value; } });
   });
-  return Object.defineProperty(target, MARK, { enumerable: true, get: function () { seen.listed = true; } });
+  return Object.defineProperty(target, MARK, { enumerable: true, get: function () { seen.listed = true; return undefined; } });
 }
 
 function holdsMark(value) {
