@@ -145,6 +145,23 @@ struct Process {
     buffer: Vec<u8>,
 }
 
+impl Trace {
+    /// For a case that did not let the runner answer.
+    pub fn killed() -> Self {
+        let (features, direct, nearer, hints) = Default::default();
+        Self {
+            ending: Ending::Hung,
+            outcome: "killed".into(),
+            grade: 0,
+            features,
+            direct,
+            nearer,
+            hints,
+            value: Value::Null,
+        }
+    }
+}
+
 impl Launcher {
     pub fn new(node: PathBuf, scripts: &Path, mut readable: Vec<PathBuf>, confinement: Confinement) -> Result<Self> {
         // A Node.js outside the system's folders may keep its libraries beside its `bin`.

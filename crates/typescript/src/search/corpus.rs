@@ -43,7 +43,7 @@ pub struct Target {
     pub entries: Vec<Arc<Entry>>,
     pub calls: u64,
     pub spent: Duration,
-    pub deaths: u32,
+    pub was_sifted: bool,
     pub outcomes: BTreeSet<String>,
     /// Stored cases that have not run yet.
     seeds: Vec<(Call, bool)>,

@@ -13,11 +13,12 @@ use crate::input::{Inputs, Theme};
 use crate::node::{Ending, Flavor, Runner, Trace};
 use crate::project::Project;
 use crate::report::{FunctionResults, Progress};
-use crate::value::{Call, Value};
+use crate::value::Call;
 use crate::workers::{Deadline, in_parallel};
 use crate::{Event, Report};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+const MOST_DEATHS: usize = 4;
 
 struct Search<'a> {
     project: &'a Project,
@@ -67,7 +68,7 @@ impl<'a> Search<'a> {
         let (calls, themes) = self.make_calls(task);
         let (ran, finds) = match runner.search(&calls, task.loose)? {
             Some(batch) => (batch.ran, batch.finds),
-            None => (1, self.find_killer(runner, task, &calls)?.into_iter().collect()),
+            None => (1, self.sift(runner, task, &calls)?),
         };
         let mut corpus = self.corpus();
         for (index, trace) in finds.into_iter().filter(|(index, _)| *index < calls.len()) {
@@ -82,33 +83,27 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Each try costs a process, so it is done once for a function.
-    fn find_killer(&self, runner: &mut Runner, task: &Task, calls: &[Call]) -> Result<Option<(usize, Trace)>> {
-        let deaths = {
-            let target = &mut self.corpus().targets[task.target];
-            target.deaths += 1;
-            target.deaths
-        };
-        for index in (0..calls.len()).filter(|_| deaths == 1 && !task.loose) {
-            if runner.search(&calls[index..=index], true)?.is_none() {
-                let (features, direct, nearer, hints) = Default::default();
-                let outcome = "killed".into();
-                return Ok(Some((
-                    index,
-                    Trace {
-                        ending: Ending::Hung,
-                        outcome,
-                        grade: 0,
-                        features,
-                        direct,
-                        nearer,
-                        hints,
-                        value: Value::Null,
-                    },
-                )));
+    /// Runs a batch that killed the runner again, one call at a time. Each death costs a process, so this
+    /// is done once for a function, and only until both a killer and a find are known.
+    fn sift(&self, runner: &mut Runner, task: &Task, calls: &[Call]) -> Result<Vec<(usize, Trace)>> {
+        let mut finds = Vec::new();
+        if task.loose || std::mem::replace(&mut self.corpus().targets[task.target].was_sifted, true) {
+            return Ok(finds);
+        }
+        let mut deaths = 0;
+        for index in 0..calls.len() {
+            match runner.search(&calls[index..=index], false)? {
+                Some(batch) => finds.extend(batch.finds.into_iter().map(|(_, trace)| (index, trace))),
+                None => {
+                    deaths += 1;
+                    finds.push((index, Trace::killed()));
+                }
+            }
+            if deaths == MOST_DEATHS || (deaths > 0 && finds.len() > deaths) {
+                break;
             }
         }
-        Ok(None)
+        Ok(finds)
     }
 
     fn make_calls(&self, task: &Task) -> (Vec<Call>, Vec<Theme>) {
