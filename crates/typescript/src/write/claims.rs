@@ -61,7 +61,7 @@ impl Claims<'_, '_> {
             Value::Error { name, message } => {
                 is(format!("{subject}.name"), quote(name));
                 // The engine words these from the compiled code.
-                if name != "TypeError" && name != "ReferenceError" {
+                if name != "TypeError" && name != "ReferenceError" && is_quotable(message) {
                     is(format!("{subject}.message"), quote(message));
                 }
             }
@@ -107,6 +107,11 @@ impl Claims<'_, '_> {
         }
         Vec::new()
     }
+}
+
+/// A message can be as long as any argument, and a lone surrogate in one is recorded as U+FFFD.
+pub fn is_quotable(message: &str) -> bool {
+    message.len() < 300 && !message.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// The expression for a path that leads through objects and arrays only.

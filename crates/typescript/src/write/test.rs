@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::claims::{ROOT, claims};
+use super::claims::{ROOT, claims, is_quotable};
 use super::framework::{Claim, Framework, Thrown};
 use super::spell::{Import, Speller};
 use super::text::{block, brief, list};
@@ -210,8 +210,8 @@ impl Writer<'_> {
             && outcome.iterated != Some(Iterated::Async)
         {
             let call = if outcome.iterated.is_some() { format!("[...{call}]") } else { call };
-            // A message can be as long as any argument.
-            let message = Some(message.as_str()).filter(|message| !case.crashed && message.len() < 300);
+
+            let message = Some(message.as_str()).filter(|message| !case.crashed && is_quotable(message));
             self.asserts = true;
             return self.speller.statements.push(self.framework.throws(
                 &call,
