@@ -41,7 +41,7 @@ fn strings_are_valid_in_their_languages() {
     for (kind, test) in [
         (TextKind::Long, "s => s.length >= 200 && s.length <= 1025"),
         (TextKind::Number, "s => !isNaN(s)"),
-        (TextKind::Integer, "s => [BigInt(s)]"),
+        (TextKind::Integer, "s => String(BigInt(s))"),
         (TextKind::Json, "s => [JSON.parse(s)]"),
         (TextKind::Date, "s => !isNaN(Date.parse(s))"),
         (TextKind::Uri, "s => decodeURIComponent(s)"),

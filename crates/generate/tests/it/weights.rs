@@ -30,10 +30,13 @@ const CONTEXTUAL: KindSet = IN_MODULES.with(&[
     WithStatement,
 ]);
 
-fn tally(kind: Kind, settings: &str) -> Tally {
+/// Over so many programs, a ratio must hold.
+const ENOUGH: usize = 1000;
+
+fn tally(kind: Kind, settings: &str, count: usize) -> Tally {
     let source_type = if kind.is(IN_MODULES) { "module" } else { "script" };
     let config = format!("sourceType = '{source_type}'\n{settings}");
-    Tally::of(&generated(&mut generator(&config), previews()), source_type)
+    Tally::of(&generated(&mut generator(&config), count), source_type)
 }
 
 /// Picks the options that a case tries. `ESPALIER_SEED` gives others.
@@ -49,20 +52,22 @@ fn assert_no_faults(faults: impl Iterator<Item = String>) {
 /// Checks a 3:1 table, written as `setting`, for the options under `kind.key`.
 fn ratio_fault(kind: Kind, key: &str, setting: &str, [often, seldom]: [&str; 2]) -> Option<String> {
     let raise = if matches!(kind, Program | Identifier) { "" } else { "weight = 4" };
-    let tally = tally(kind, &format!("[nodes.{kind}]\n{raise}\n{key} = {setting}"));
     let prefix = format!("{kind}.{key}");
-    let strays: Vec<&str> = tally.seen_under(&prefix).filter(|seen| ![often, seldom].contains(seen)).collect();
-    let [often_uses, seldom_uses] = [often, seldom].map(|option| tally.uses(&format!("{prefix}.{option}")) as f32);
-    // With few programs, chance alone can miss the range.
-    let slack = if previews() < 1000 { 1.0 + 3.0 / seldom_uses.max(1.0).sqrt() } else { 1.0 };
-    let holds = (2.0 / slack..=4.0 * slack).contains(&(often_uses / seldom_uses)) && strays.is_empty();
-    (!holds).then(|| format!("{prefix} = {setting}: {often_uses} to {seldom_uses}, and also {strays:?}"))
+    let fault = |count| {
+        let tally = tally(kind, &format!("[nodes.{kind}]\n{raise}\n{key} = {setting}"), count);
+        let strays: Vec<&str> = tally.seen_under(&prefix).filter(|seen| ![often, seldom].contains(seen)).collect();
+        let [often_uses, seldom_uses] = [often, seldom].map(|option| tally.uses(&format!("{prefix}.{option}")) as f32);
+        let holds = (2.0..=4.0).contains(&(often_uses / seldom_uses)) && strays.is_empty();
+        (!holds).then(|| format!("{prefix} = {setting}: {often_uses} to {seldom_uses}, and also {strays:?}"))
+    };
+    // Most ratios show in far fewer programs.
+    fault(previews()).and_then(|_| fault(ENOUGH.max(previews())))
 }
 
 #[test]
 fn a_kind_with_no_weight_never_occurs() {
     assert_no_faults(Kind::ALL.iter().filter(|kind| **kind != Program).filter_map(|kind| {
-        let tally = tally(*kind, &format!("nodes.{kind}.weight = 0"));
+        let tally = tally(*kind, &format!("nodes.{kind}.weight = 0"), previews());
         let statements = tally.seen_under("Program.body").count();
         (tally.uses(kind.name()) > 0 || statements == 0).then(|| format!("{kind}: {} uses", tally.uses(kind.name())))
     }));
@@ -71,7 +76,8 @@ fn a_kind_with_no_weight_never_occurs() {
 #[test]
 fn a_raised_kind_is_in_nine_programs_of_ten() {
     assert_no_faults(Kind::ALL.iter().filter_map(|kind| {
-        let share = tally(*kind, &format!("nodes.{kind}.weight = 50")).programs(kind.name()) * 100 / previews();
+        let share =
+            tally(*kind, &format!("nodes.{kind}.weight = 50"), previews()).programs(kind.name()) * 100 / previews();
         (share < 90).then(|| format!("{kind}: {share}%"))
     }));
 }
