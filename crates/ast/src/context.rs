@@ -32,6 +32,7 @@ impl Context {
     /// The `Program` stands in the default context.
     ///
     /// It reads only the parent's properties and earlier fields, so it serves while a tree is being built.
+    #[inline]
     #[must_use]
     pub fn enter(mut self, tree: &Tree, parent: NodeId, field: Field) -> Self {
         let kind = tree.kind(parent);

@@ -208,6 +208,7 @@ impl Tree {
     }
 
     /// Adds a node with empty fields, false flags and the first value of its choice.
+    #[inline]
     pub fn add(&mut self, kind: Kind) -> NodeId {
         let payload = match kind.spec().leaf {
             None => {

@@ -15,7 +15,7 @@ use crate::{Model, Mutation, Plan, mutate};
 /// Nodes that one top-level statement should take.
 const STATEMENT_SIZE: std::ops::Range<usize> = 20..120;
 /// Nodes that a tree can take before it must be moved.
-const ROOM: usize = 800;
+const ROOM: usize = 400;
 /// How often mutation starts over before it gives up on a parent.
 const ATTEMPTS: u64 = 6;
 /// An idiom that cannot be built in so many tries counts as switched off.

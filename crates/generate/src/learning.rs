@@ -13,7 +13,7 @@ const PRIOR_FINDS: f32 = 2.0;
 const MEMORY: f32 = 1500.0;
 /// Nothing is starved: what fails or finds nothing now may matter later.
 const LEAST_APPEAL: f32 = 0.01;
-const MOST_PROMISE: f32 = 3.0;
+const MOST_PROMISE: f32 = 2.0;
 
 /// How a run went.
 #[derive(Clone, Copy, Debug)]

@@ -45,6 +45,7 @@ impl KindSet {
         self.0 == 0
     }
 
+    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Kind> + Clone {
         std::iter::from_fn(move || {
             let kind = Kind::ALL.get(self.0.trailing_zeros() as usize)?;

@@ -3,7 +3,6 @@
 use espalier_ast::{Kind, KindSet, NodeId};
 
 use super::Builder;
-use crate::weights::draw;
 
 const FAVOURED: f32 = 10.0;
 const RARE: f32 = 0.03;
@@ -108,11 +107,17 @@ impl Builder<'_> {
             (usual.minus(SMALL), large, heaviest),
             (rare, RARE * damping, f32::INFINITY),
         ];
-        let weigh = |kind: Kind, heaviest: f32| table.weights[kind as usize].min(heaviest);
-        let totals =
-            bands.map(|(kinds, factor, heaviest)| factor * kinds.iter().map(|kind| weigh(kind, heaviest)).sum::<f32>());
-        let (kinds, _, heaviest) = draw(&mut self.rng, bands.into_iter().zip(totals))?;
-        draw(&mut self.rng, kinds.iter().map(|kind| (kind, weigh(kind, heaviest))))
+        let mut running = [(0.0, Kind::Program); Kind::COUNT];
+        let (mut total, mut count) = (0.0, 0);
+        for (kinds, factor, heaviest) in bands {
+            for kind in kinds.iter() {
+                total += factor * table.weights[kind as usize].min(heaviest);
+                running[count] = (total, kind);
+                count += 1;
+            }
+        }
+        let point = self.rng.f32() * total;
+        running[..count].iter().find(|(so_far, _)| *so_far >= point).map(|(_, kind)| *kind)
     }
 
     fn damping(&self) -> f32 {

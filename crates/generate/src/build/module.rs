@@ -29,14 +29,16 @@ impl Builder<'_> {
                 };
                 (!has_default).then(|| self.put(node, Field::Declaration, declaration))?.and(Some(node))
             }
-            _ if !self.wants_specifiers()
-                && self.put_optional(node, Field::Declaration, |this| this.statement(Want::Fresh, false)).is_some() =>
-            {
-                Some(node)
-            }
             _ => {
                 let is_forwarded = self.raised().contains(ExportNamespaceSpecifier)
                     || !self.within(node, Field::Source, Self::draw_absence);
+                // A declaration rules out the rest, so it gives way to what the user has asked of them.
+                let gives_way =
+                    self.wants_specifiers() || is_forwarded && self.table_of(node).field(Field::Source).exact;
+                let declaration = |this: &mut Self| this.statement(Want::Fresh, false);
+                if !gives_way && self.put_optional(node, Field::Declaration, declaration).is_some() {
+                    return Some(node);
+                }
                 self.put_list(node, Field::Specifiers, None, |this, _| this.specifier(is_forwarded));
                 if is_forwarded { self.put_source(node) } else { Some(node) }
             }

@@ -64,10 +64,11 @@ impl Builder<'_> {
     ) -> Option<()> {
         let (hoisted, start) = (self.hoisted.len(), list.len());
         let statement = build(self);
-        let needed = self.hoisted.split_off(hoisted);
-        let admitted =
-            needed.into_iter().chain([statement?]).map(|node| self.admit(node)).collect::<Option<Vec<_>>>()?;
-        list.extend(admitted);
+        list.extend(self.hoisted.drain(hoisted..).chain(statement));
+        if statement.is_none() || !list[start..].iter().all(|node| self.admit(*node).is_some()) {
+            list.truncate(start);
+            return None;
+        }
         list[start..].iter().for_each(|node| self.scope.declare(&self.tree, *node));
         Some(())
     }

@@ -20,7 +20,7 @@ use crate::weights::choices;
 use crate::{Plan, Program};
 
 /// Running the parent costs more than a few changes add, so a variant gets several.
-const MUTATIONS: std::ops::RangeInclusive<usize> = 1..=6;
+const MUTATIONS: std::ops::RangeInclusive<usize> = 1..=5;
 /// Nodes that one mutation should add.
 const MUTATION_SIZE: std::ops::Range<usize> = 15..100;
 

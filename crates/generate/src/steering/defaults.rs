@@ -77,7 +77,7 @@ pub fn absence(parent: Kind, field: Field) -> f32 {
 /// A list's length.
 pub fn count(parent: Kind, field: Field) -> Count {
     let (min, max) = match (parent, field) {
-        (Program, Field::Body) => (5, 18),
+        (Program, Field::Body) => (4, 14),
         (_, Field::Directives | Field::Attributes) => (1, 1),
         (VariableDeclaration, _) => (1, 2),
         (BlockStatement | StaticBlock, _) => (1, 3),
