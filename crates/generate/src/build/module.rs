@@ -31,6 +31,7 @@ impl Builder<'_> {
             }
             _ => {
                 let is_forwarded = self.raised().contains(ExportNamespaceSpecifier)
+                    || self.wants_specifiers() && self.scope.variables().is_empty()
                     || !self.within(node, Field::Source, Self::draw_absence);
                 // A declaration rules out the rest, so it gives way to what the user has asked of them.
                 let gives_way =

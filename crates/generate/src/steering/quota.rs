@@ -5,7 +5,7 @@
 
 const LEAST_GAIN: f32 = 0.001;
 /// Below this gain, an option is also refused where no draw chose it.
-const VETO_GAIN: f32 = 0.1;
+const VETO_GAIN: f32 = 0.25;
 const MOST_VETOES: f32 = 0.97;
 /// A correction is made once so many choices have been seen.
 const BATCH: f32 = 16.0;

@@ -76,6 +76,7 @@ fn carriers(kind: Kind) -> &'static [Kind] {
             &[FunctionDeclaration]
         }
         BreakStatement | ContinueStatement => &[ForStatement],
+        Import | V8IntrinsicIdentifier => &[CallExpression],
         SwitchCase => &[SwitchStatement],
         CatchClause => &[TryStatement],
         TemplateElement => &[TemplateLiteral],

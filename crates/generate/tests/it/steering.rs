@@ -130,7 +130,7 @@ fn locked_code_and_what_it_needs_survive_ten_generations() {
     let at = |program: &Program, rule: usize| program.plan.rules[rule].place.find(&program.tree)[0];
     let locked = print_node(&ancestor.tree, at(&ancestor, 0));
     let (mut generator, mut rng) = (generator(""), fastrand::Rng::with_seed(1));
-    for _ in 0..previews() / 2 {
+    for _ in 0..previews() {
         let mut parent = ancestor.clone();
         for _ in 0..10 {
             let variant = generator.mutate(&parent, &ancestor, rng.u64(..)).unwrap();
