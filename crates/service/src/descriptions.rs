@@ -1,9 +1,9 @@
 //! What each build of an engine says about itself, cached in the user's cache folder for all workspaces.
 
+use std::{env, fs};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, fs};
 
 use espalier_engine::{Engine, Executor, Limits, discover};
 use espalier_generate::description::EngineDescription;
@@ -35,8 +35,7 @@ pub(crate) fn describe(engine: &Engine, announce: impl FnOnce()) -> Result<Engin
 }
 
 fn folder() -> Option<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("espalier"))
+    Some(dirs::cache_dir()?.join("espalier"))
 }
 
 /// Other processes see the whole file or none of it.

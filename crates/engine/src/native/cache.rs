@@ -1,8 +1,8 @@
 //! Keeps each build's block map in the user's cache folder.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,8 +20,7 @@ pub(super) fn blocks(build_id: &str, find: impl FnOnce() -> io::Result<Vec<u32>>
 }
 
 fn folder() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("espalier/blocks"))
+    Some(dirs::cache_dir()?.join("espalier/blocks"))
 }
 
 fn read(path: &Path) -> Option<Vec<u32>> {

@@ -66,8 +66,7 @@ pub fn find_typescript(given: Option<&Path>, announce: impl FnOnce(String)) -> R
     if let Some(folder) = given {
         return fs::canonicalize(folder).context("ESPALIER_TYPESCRIPT names no folder");
     }
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    let cache = cache.context("there is no home folder. Set ESPALIER_TYPESCRIPT")?.join("espalier");
+    let cache = dirs::cache_dir().context("there is no home folder. Set ESPALIER_TYPESCRIPT")?.join("espalier");
     let folder = cache.join(format!("typescript-{TYPESCRIPT_VERSION}"));
     if !folder.exists() {
         announce(format!("Installing TypeScript {TYPESCRIPT_VERSION} in {}, once", cache.display()));

@@ -1,0 +1,1 @@
+//! Espalier's MCP tools, agent kit, skills and research loop.

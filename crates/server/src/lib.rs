@@ -1,0 +1,1 @@
+//! Espalier's REST API and its panel.
