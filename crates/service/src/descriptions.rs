@@ -1,9 +1,9 @@
 //! What each build of an engine says about itself, cached in the user's cache folder for all workspaces.
 
-use std::{env, fs};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use espalier_engine::{Engine, Executor, Limits, discover};
 use espalier_generate::description::EngineDescription;
