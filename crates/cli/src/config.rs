@@ -12,7 +12,7 @@ use espalier_service::config::presets::{self, SaveRequest};
 use espalier_service::config::{self, ChangeRequest, Edit, Version, fit};
 
 use crate::arguments::{Arguments, EngineArguments};
-use crate::{Session, display};
+use crate::{Handler, display};
 
 #[derive(Subcommand)]
 pub enum ConfigCommand {
@@ -114,7 +114,7 @@ pub enum PresetCommand {
     Remove { name: String },
 }
 
-impl Session {
+impl Handler {
     pub fn config(&self, command: ConfigCommand) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {
@@ -168,7 +168,7 @@ impl Session {
     }
 
     fn change(&self, edit: Edit, engine: EngineArguments) -> Result<ExitCode> {
-        self.show(config::change(&self.scope, &ChangeRequest { edit, engine: engine.into() })?)
+        self.show(config::change(&self.scope, &ChangeRequest { edit, base_revision: None, engine: engine.into() })?)
     }
 }
 

@@ -10,7 +10,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use espalier_service::Source;
 use espalier_service::coverage::{self, CoverageRequest, DiffRequest, Grouping, Region, Subject, Target};
 
-use crate::Session;
+use crate::Handler;
 use crate::arguments::{EngineArguments, duration};
 
 #[derive(Args)]
@@ -117,7 +117,7 @@ impl TargetArgument {
     }
 }
 
-impl Session {
+impl Handler {
     pub fn coverage(&self, CoverageArguments { command, by, table }: CoverageArguments) -> Result<ExitCode> {
         let scope = &self.scope;
         let about = |region, engine| CodeArguments { within: Some(region), engine }.into();

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use espalier_service::engines::EngineChoice;
 use espalier_service::findings::{self, BisectRequest, FindingRequest, Presence, RecheckRequest, Status};
 
-use crate::Session;
+use crate::Handler;
 
 /// The exit statuses that `git bisect run` knows.
 const GOOD: u8 = 0;
@@ -100,7 +100,7 @@ pub enum StatusName {
     Ignored,
 }
 
-impl Session {
+impl Handler {
     pub fn findings(&self, command: FindingsCommand) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {

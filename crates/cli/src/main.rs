@@ -37,15 +37,15 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return refuse(&error),
     };
-    let session = Session {
-        scope: Scope { workspace: global.workspace, campaign: global.campaign },
+    let handler = Handler {
+        scope: Scope { workspace: global.workspace, campaign: global.campaign, access: None },
         output: Output { json: global.json },
     };
     let worker = thread::Builder::new().stack_size(espalier_service::STACK_SIZE).spawn(move || {
-        session.run(command).unwrap_or_else(|error| {
+        handler.run(command).unwrap_or_else(|error| {
             let message = format!("{error:#}");
             display::note(&format!("error: {message}"));
-            session.output.error(&message);
+            handler.output.error(&message);
             failure(FAILED)
         })
     });
@@ -68,12 +68,13 @@ fn failure(status: u8) -> ExitCode {
     ExitCode::from(if findings::is_bisecting() { findings::ABORT } else { status })
 }
 
-struct Session {
+/// Carries out one command, and shows its result.
+struct Handler {
     scope: Scope,
     output: Output,
 }
 
-impl Session {
+impl Handler {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {

@@ -10,7 +10,7 @@ use espalier_service::search::{self, Adjustment, Origin, Priority, Query, Select
 use espalier_service::{Source, plans};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::Session;
+use crate::Handler;
 use crate::arguments::EngineArguments;
 use crate::display::Programs;
 
@@ -113,7 +113,7 @@ pub struct SetArguments {
     remove_tag: Vec<String>,
 }
 
-impl Session {
+impl Handler {
     pub fn plan(&self, command: PlanCommand) -> Result<ExitCode> {
         match command {
             PlanCommand::Show { id } => self.show(plans::show(&self.scope, &id)?),

@@ -1,6 +1,6 @@
 //! What cannot be found out by asking an engine. The data is in `profiles/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
@@ -111,6 +111,16 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Profile {
+    /// Every flag that it names. Only the machine's owner may give the engine any other.
+    pub fn listed_flags(&self) -> BTreeSet<&str> {
+        let OracleProfile { flags, bytecode, self_check, jit } = &self.oracles;
+        let bytecode = bytecode.iter().flat_map(|oracle| [&oracle.flags, &oracle.eager, &oracle.lazy]);
+        let jit = jit.iter().flat_map(|oracle| [&oracle.flags, &oracle.reference, &oracle.optimising]);
+        let self_check = self_check.iter().map(|check| &check.flags);
+        let lists = [&self.flags, flags].into_iter().chain(bytecode).chain(jit).chain(self_check);
+        lists.flatten().chain(self.optional_flags.keys()).map(String::as_str).collect()
+    }
+
     /// The embedded profiles.
     pub fn names() -> [&'static str; EMBEDDED.len()] {
         EMBEDDED.map(|(name, _)| name)

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use espalier_ast::{Field, Kind, Tree};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::idiom::Idiom;
@@ -48,7 +50,7 @@ pub struct Variant {
 }
 
 /// A kind or an idiom that cannot be generated.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SwitchedOff {
     pub name: String,
     pub reason: String,

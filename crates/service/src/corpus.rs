@@ -9,11 +9,12 @@ use espalier_ast::Tree;
 use espalier_campaign::{Ending, Id, Origin, Priority, Sample};
 use espalier_generate::Mutation;
 use espalier_store::{Store, StoredSample};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, Scope, Source};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SampleSummary {
     pub id: Id,
     pub origin: Origin,
@@ -31,7 +32,7 @@ pub struct SampleSummary {
     pub has_plan: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SampleDetail {
     #[serde(flatten)]
     pub summary: SampleSummary,

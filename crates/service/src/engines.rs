@@ -6,6 +6,7 @@ pub use espalier_engine::{Check, Registration, Shell};
 use espalier_engine::{Confinement, Engine, Executor, Limits, check_health};
 use espalier_generate::Config;
 use espalier_store::Store;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, Scope};
@@ -44,7 +45,7 @@ pub struct Added {
     pub checks: Vec<Check>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Removed {
     pub removed: String,
 }
@@ -87,6 +88,11 @@ pub fn remove(scope: &Scope, name: &str) -> Result<Removed> {
 }
 
 impl EngineChoice {
+    /// The only kind of choice that a key has.
+    pub fn confined(name: Option<String>) -> Self {
+        Self { name, unconfined: false }
+    }
+
     pub(crate) fn resolve(&self, store: &Store, scope: &Scope) -> Result<Engine> {
         let last = store.campaign(&scope.campaign).last_run()?.map(|run| run.engine);
         let name = self.name.clone().or(last).unwrap_or(Registration::quickjs().name);

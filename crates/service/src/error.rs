@@ -40,7 +40,7 @@ pub enum Error {
     NothingToSplit(Id),
     #[error("the finding did not occur on `{engine}` in {attempts} attempts; the last: {outcome}")]
     NotShown { engine: String, attempts: usize, outcome: String },
-    #[error("campaign `{}` in {} has no samples", .0.campaign, .0.workspace.display())]
+    #[error("campaign `{}` has no samples", .0.campaign)]
     NoSamples(Scope),
     #[error("{0} is not empty; export to a new or empty folder")]
     FolderInUse(PathBuf),
@@ -72,6 +72,15 @@ pub enum Error {
     Selector(#[from] SelectorError),
     #[error("a share is from 0 to 100% of the time")]
     Share,
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    Forbidden(String),
+    /// The request was made for a state that no longer holds.
+    #[error("{0}")]
+    Conflict(String),
     #[error(transparent)]
     Campaign(#[from] espalier_campaign::Error),
     #[error(transparent)]

@@ -2,7 +2,11 @@
 //!
 //! Each is a plain function from a serialisable request to a serialisable result, in the module of its
 //! area. Those that use a workspace also take a [`Scope`]. Call them on a thread with [`STACK_SIZE`].
+//! Those that others than the machine's owner may ask for are listed in [`api`].
 
+pub mod access;
+pub mod activity;
+pub mod api;
 pub mod config;
 pub mod corpus;
 pub mod coverage;
@@ -14,6 +18,7 @@ mod error;
 pub mod findings;
 pub mod fuzz;
 pub mod import;
+pub mod keys;
 pub mod lineage;
 pub mod plans;
 pub mod playground;
@@ -39,6 +44,8 @@ const SEEDS: RangeTo<u64> = ..1 << 53;
 pub struct Scope {
     pub workspace: PathBuf,
     pub campaign: String,
+    /// What the key that asks may do. Without one, it is the machine's owner who asks.
+    pub access: Option<access::Access>,
 }
 
 impl Scope {
@@ -56,6 +63,10 @@ impl Scope {
 fn check_name(what: &'static str, name: &str) -> Result<()> {
     let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
     if is_plain { Ok(()) } else { Err(Error::Name { what, name: name.to_owned() }) }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The cores that this process may use.

@@ -1,13 +1,15 @@
 //! How a sample came about.
 
 use espalier_generate::Mutation;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{self, SampleSummary};
 use crate::{Result, Scope, diff};
 
 /// One ancestor, or the sample itself.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "LineageStep")]
 pub struct Step {
     #[serde(flatten)]
     pub sample: SampleSummary,

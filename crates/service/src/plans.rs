@@ -5,6 +5,7 @@ use std::sync::Arc;
 use espalier_ast::Tree;
 use espalier_campaign::Id;
 use espalier_generate::Plan;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::{Place, places_of};
@@ -13,7 +14,7 @@ use crate::{Result, Scope, Source, corpus};
 /// Leaves everything to the configuration, as having no plan does.
 const DEFAULT_PLAN: &str = "[[rule]]\nat = 'Program'\nweight = 1";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SamplePlan {
     pub sample: Id,
     /// Nobody wrote a plan for the sample, and it inherited none.

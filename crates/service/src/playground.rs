@@ -7,6 +7,7 @@ use espalier_campaign::{Finding, FindingKind, Id, Origin, Sample, examine, judge
 use espalier_engine::Executor;
 use espalier_generate::Config;
 use espalier_store::Import;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::{self, Region, SampleCoverage};
@@ -29,7 +30,7 @@ pub struct RunRequest {
     pub oracles: Vec<FindingKind>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Ran {
     pub outcome: Ending,
     /// The outcome in words, which also tell a lack of time from a lack of memory.
@@ -48,7 +49,7 @@ pub struct Ran {
 }
 
 /// How far an oracle got. Without it, no finding could also mean no comparison.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Examined {
     pub oracle: FindingKind,
     /// The functions that were compiled twice, or the tiers that ran the program.
@@ -65,7 +66,7 @@ pub struct ReduceRequest {
     pub engine: EngineChoice,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Reduced {
     pub source: String,
     pub signature: String,
@@ -75,6 +76,7 @@ pub struct Reduced {
 pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
     let tree = request.add.then(|| request.source.without_hashbang().parse(None)).transpose()?;
     let (mut executor, config) = start(scope, &request.engine)?;
+    scope.check_listed(executor.engine(), &request.flags)?;
     executor.set_flags(&[executor.flags(), &request.flags].concat());
     let (script, flags) = (request.source.without_hashbang().text, executor.flags().to_vec());
     let execution = executor.run(&script, request.timeout)?;

@@ -12,6 +12,7 @@ use espalier_generate::fit::node_mix;
 use espalier_generate::{Config, Generator, Model, Mutation, Plan, Program, Variant};
 use espalier_store::Store;
 use fastrand::Rng;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::descriptions::describe;
@@ -34,22 +35,23 @@ pub struct PreviewRequest {
     pub seed: Option<u64>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "PreviewSubject")]
 pub enum Subject {
     File(Source),
     /// The first digits of the id of one of the campaign's samples.
     Stored(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     pub programs: Vec<Previewed>,
     /// How many nodes of each kind they have in all, the commonest first.
     pub node_mix: Vec<(String, usize)>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Previewed {
     pub source: String,
     pub mutations: Vec<Mutation>,

@@ -4,13 +4,14 @@ use espalier_campaign::Id;
 pub use espalier_campaign::{Origin, Priority};
 pub use espalier_store::Adjustment;
 use espalier_store::{Search, Store};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{self, SampleSummary};
 use crate::{Error, Result, Scope};
 
 /// A sample of the active corpus must meet all that is given.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Query {
     pub selector: Option<String>,
     /// Part of the source, as Espalier prints it.
@@ -28,12 +29,12 @@ pub struct Found {
     pub more: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Counted {
     pub matches: usize,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Selection {
     /// The first digits of each one's id.
@@ -41,7 +42,7 @@ pub enum Selection {
     Matches(Query),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Adjusted {
     pub adjusted: usize,
 }

@@ -6,15 +6,17 @@ use std::path::Path;
 
 use espalier_ast::{MAX_SOURCE_BYTES, SourceType, Tree};
 use espalier_generate::{Config, ConfigError, Plan};
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, Result};
 
 /// A program, a configuration or a plan that a user supplies.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
     /// What messages call it.
     pub name: String,
+    #[serde(deserialize_with = "deserialize_text")]
     pub text: String,
 }
 
@@ -65,10 +67,19 @@ impl Source {
 pub(crate) fn read(path: &Path) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    decode(&bytes)
+}
+
+/// Text that arrives in a request is read as a file's would be.
+pub(crate) fn deserialize_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    decode(String::deserialize(deserializer)?.as_bytes()).map_err(serde::de::Error::custom)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     if bytes.len() > MAX_SOURCE_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let text = str::from_utf8(&bytes).map_err(|error| ReadError::NotUtf8 {
+    let text = str::from_utf8(bytes).map_err(|error| ReadError::NotUtf8 {
         line: bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count(),
     })?;
     Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())

@@ -1,6 +1,7 @@
 //! A program as Espalier understands it. These need no workspace.
 
 use espalier_ast::{NodeId, Path, Tree};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -16,7 +17,7 @@ pub struct SyntaxRequest {
     pub source_type: Option<SourceType>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceType {
     Script,
@@ -33,16 +34,16 @@ impl SyntaxRequest {
 }
 
 /// Babel's `Program` node. It stays text, because its strings may hold lone surrogates.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Ast(pub Box<RawValue>);
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Ast(#[schemars(with = "serde_json::Map<String, serde_json::Value>")] pub Box<RawValue>);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Printed {
     pub source: String,
 }
 
 /// A node, by the path that a plan gives in `at`.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Place {
     pub path: String,
     #[serde(rename = "type")]

@@ -23,6 +23,10 @@ impl Store {
 }
 
 impl Campaign<'_> {
+    pub fn exists(self) -> Result<bool> {
+        Ok(!self.store.query("SELECT 1 FROM campaigns WHERE name = ?", [self.name], |_| Ok(()))?.is_empty())
+    }
+
     pub fn last_run(self) -> Result<Option<LastRun>> {
         let sql = "SELECT engine, build FROM campaigns WHERE name = ? AND runs > 0";
         Ok(self.store.query(sql, [self.name], |row| Ok(LastRun { engine: row.get(0)?, build: row.get(1)? }))?.pop())

@@ -1,12 +1,13 @@
 //! Findings: what a campaign says of them, and what their user adds.
 
 use espalier_campaign::{Attempt, Finding, Id, Status};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::columns::{Json, Word};
 use crate::{Campaign, Result};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StoredFinding {
     #[serde(flatten)]
     pub finding: Finding,
@@ -19,7 +20,8 @@ pub struct StoredFinding {
     pub rechecks: Vec<Recheck>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "FindingNote")]
 pub struct Note {
     /// In UTC, to the second.
     pub written: String,
@@ -27,7 +29,7 @@ pub struct Note {
 }
 
 /// What a reproducer did on one engine.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Recheck {
     pub engine: String,
     pub version: Option<String>,
@@ -39,7 +41,7 @@ pub struct Recheck {
     pub needs_experimental_flags: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
     Occurs,

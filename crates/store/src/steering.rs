@@ -3,6 +3,7 @@
 use espalier_campaign::{Id, Priority};
 use espalier_generate::Plan;
 use rusqlite::ToSql;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::columns::{Json, Word};
@@ -12,7 +13,8 @@ use crate::{Campaign, Error, Result};
 const ROUNDING: f64 = 1e-9;
 
 /// A change to some samples. What it leaves out stays.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Adjustment {
     pub priority: Option<Priority>,
     /// The part of all time, from 0 to 1, that the samples get between them.

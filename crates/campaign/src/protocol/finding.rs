@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use espalier_generate::config::TriageRules;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
@@ -9,7 +10,7 @@ use super::Id;
 const OUTPUT_BYTES: usize = 64 << 10;
 
 /// One way in which the engine misbehaved, however often.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// Derived from the kind and the signature, and for a further reproducer of a signature also from its text.
     pub id: Id,
@@ -43,7 +44,7 @@ pub struct Finding {
     pub parent: Option<Id>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Attempt {
     /// It showed the same finding again.
     pub shown: bool,
@@ -52,8 +53,9 @@ pub struct Attempt {
 }
 
 /// Where a finding stands with its user.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "FindingStatus")]
 pub enum Status {
     New,
     Confirmed,
@@ -129,7 +131,7 @@ impl Attempt {
 }
 
 /// The oracle that raised a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     Crash,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use espalier_engine::Outcome;
 use espalier_generate::{Mutation, Plan};
 use roaring::RoaringBitmap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
@@ -75,7 +76,7 @@ fn starts_strict(mut source: &str) -> bool {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     Generated,
@@ -85,7 +86,7 @@ pub enum Origin {
 }
 
 /// How often a sample is picked as a parent, beside others that are as promising.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Priority {
     Off,
@@ -105,7 +106,7 @@ pub struct Measurement {
 }
 
 /// How a run ended. Only a sample that ran to its end or threw gains edges and becomes a parent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     Ok,

@@ -1,9 +1,10 @@
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The state of a campaign. Time and counts of runs belong to this run of it alone.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Statistics {
     pub elapsed: Duration,
     /// Every script that an engine ran, for any purpose.
@@ -33,7 +34,7 @@ pub struct Statistics {
     pub targets: Vec<TargetProgress>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TargetProgress {
     pub name: String,
     pub reached: u64,

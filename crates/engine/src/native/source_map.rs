@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::{fmt, io};
 
 use iced_x86::{Mnemonic, OpKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::elf::Function;
@@ -23,8 +24,9 @@ pub struct SourceMap<'a> {
 }
 
 /// What a build allows. Each level includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "BuildDetail")]
 pub enum Detail {
     Addresses,
     Functions,

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use espalier_ast::spelling::{printable, quoted, unknown};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 use wildmatch::WildMatch;
 
@@ -20,7 +21,8 @@ const LABELS: &[&str] = &["name", "description", "author"];
 const MAX_SEGMENTS: usize = 8;
 
 /// One setting in which two configurations differ. The values are TOML, and absent where the default holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigChange")]
 pub struct Change {
     pub key: String,
     pub before: Option<String>,

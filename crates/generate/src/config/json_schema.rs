@@ -3,17 +3,19 @@
 //! It admits everything that [`Config::parse`] does. Only the latter knows what a pattern matches, or whether a
 //! selector or a literal is well formed.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use espalier_ast::schema::{FieldSpec, groups};
 use espalier_ast::{Kind, KindSet};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::entry::MAX_WEIGHT;
 use super::keys::{COUNT, NONE, Setting, lengths, parts, settings};
 use super::read::{DEPTHS, MEMORIES_MB, SIZES};
 use super::triage::SIGNATURE_DEPTHS;
-use super::{Config, Execution, ProgramSettings};
+use super::{Config, Execution, Lock, Plan, ProgramSettings};
 use crate::mutate::Mutator;
 use crate::text::{NumberKind, RegExpPart, TextKind};
 use crate::weights::Choice;
@@ -26,17 +28,70 @@ impl Config {
     pub fn json_schema() -> Value {
         let mut definitions = Map::new();
         let nodes = nodes(&mut definitions);
-        definitions.extend([
-            ("nodes".to_owned(), nodes),
-            ("weight".to_owned(), json!({ "type": "number", "minimum": 0, "maximum": MAX_WEIGHT })),
-            ("probability".to_owned(), json!({ "type": ["number", "boolean"], "minimum": 0, "maximum": 1 })),
-        ]);
+        definitions.extend(basics(nodes));
         let mut schema = record("Whatever is left out keeps its default.", sections());
         schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
         schema["title"] = json!("Espalier configuration");
         schema["definitions"] = definitions.into();
         schema
     }
+}
+
+impl JsonSchema for Config {
+    fn schema_name() -> Cow<'static, str> {
+        "Config".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        compact(record("A configuration. Whatever is left out keeps its default.", sections()))
+    }
+}
+
+impl JsonSchema for Plan {
+    fn schema_name() -> Cow<'static, str> {
+        "Plan".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let locks: Vec<_> = Lock::ALL.iter().map(|lock| lock.name()).collect();
+        let keys = json!({
+            "at": text("A path, such as `body[1].test`."),
+            "match": text("A selector, in the place of a path."),
+            "lock": { "type": "string", "enum": locks },
+            "weight": reference("weight"),
+            "nodes": reference("nodes"),
+            "mutators": described("The whole list of mutators for the place.", pool()),
+        });
+        let rules = json!({ "type": "array", "items": record("What holds at one place, and below it.", keys) });
+        compact(record("How variants of one sample are made.", json!({ "rule": rules })))
+    }
+}
+
+fn basics(nodes: Value) -> Map<String, Value> {
+    Map::from_iter([
+        ("nodes".to_owned(), nodes),
+        ("weight".to_owned(), json!({ "type": "number", "minimum": 0, "maximum": MAX_WEIGHT })),
+        ("probability".to_owned(), json!({ "type": ["number", "boolean"], "minimum": 0, "maximum": 1 })),
+    ])
+}
+
+/// A schema that can stand inside another: it has no references, and does not list each node kind's keys.
+fn compact(mut schema: Value) -> Schema {
+    fn inline(value: &mut Value, definitions: &Map<String, Value>) {
+        if let Some((_, definition)) = definitions.iter().find(|(name, _)| *value == reference(name)) {
+            *value = definition.clone();
+        }
+        match value {
+            Value::Object(object) => object.values_mut().for_each(|value| inline(value, definitions)),
+            Value::Array(items) => items.iter_mut().for_each(|value| inline(value, definitions)),
+            _ => {}
+        }
+    }
+    let list = json!({ "type": "array", "items": { "type": ["string", "number"] } });
+    let table = json!({ "type": "object", "additionalProperties": { "anyOf": [{ "type": "number" }, list] } });
+    let setting = json!({ "anyOf": [{ "type": ["boolean", "number", "string"] }, list, table] });
+    inline(&mut schema, &basics(map("Settings by node kind, group or pattern.", map("By key.", setting))));
+    schema.try_into().expect("a record is an object")
 }
 
 fn sections() -> Value {

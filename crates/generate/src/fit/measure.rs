@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use espalier_ast::{Field, Kind, NodeId, Place, Tree};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// How near previews come to samples, by their (parent kind, field, child kind) triples.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Closeness {
     /// The share of the samples' distinct triples that occur in the previews.
     pub covered: f64,

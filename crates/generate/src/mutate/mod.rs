@@ -9,6 +9,7 @@ mod sites;
 mod splice;
 
 use espalier_ast::NodeId;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use sites::Site;
@@ -48,7 +49,7 @@ choices! {
 }
 
 /// One change, as a sample's lineage records it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mutation {
     pub mutator: Mutator,
     /// What changed, in the tree's words.
@@ -65,6 +66,17 @@ impl<'de> Deserialize<'de> for Mutator {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
         Self::from_name(&name).ok_or_else(|| serde::de::Error::custom(format!("there is no mutator `{name}`")))
+    }
+}
+
+impl JsonSchema for Mutator {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Mutator".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let names: Vec<_> = Self::ALL.iter().map(|mutator| mutator.name()).collect();
+        schemars::json_schema!({ "type": "string", "enum": names })
     }
 }
 

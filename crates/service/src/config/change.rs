@@ -5,6 +5,7 @@ use espalier_generate::Config;
 use espalier_generate::config::Change;
 use espalier_generate::description::EngineDescription;
 use espalier_store::Revision;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{numbered, presets, read, set_text};
@@ -15,12 +16,15 @@ use crate::{Error, Result, Scope, Source};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ChangeRequest {
     pub edit: Edit,
+    /// The revision that the editor saw. If another is in force by now, the change is refused.
+    pub base_revision: Option<u32>,
     /// The engine that must accept the result.
     pub engine: EngineChoice,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "ConfigEdit")]
 pub enum Edit {
     /// Dotted keys with their values, as one change.
     Set(Vec<(String, String)>),
@@ -40,60 +44,90 @@ pub enum Edit {
     Restore(u32),
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigChanged")]
 pub struct Changed {
     /// The revision now in force. It is a new one unless there was nothing to change.
     pub revision: u32,
     pub changes: Vec<Change>,
 }
 
+/// What an edit would make of the configuration in force.
+pub(crate) struct Draft {
+    pub before: Config,
+    pub after: Config,
+    /// What would be stored.
+    pub revision: Revision,
+}
+
 pub fn change(scope: &Scope, request: &ChangeRequest) -> Result<Changed> {
     let engine = request.engine.resolve(&scope.open()?, scope)?;
-    revise(scope, &request.edit, &engine, &describe(&engine, || {})?)
+    revise_from(scope, &request.edit, request.base_revision, &engine, &describe(&engine, || {})?)
 }
 
 /// If another process gets its change in first, the edit is made again on top of that one.
 pub(crate) fn revise(scope: &Scope, edit: &Edit, engine: &Engine, description: &EngineDescription) -> Result<Changed> {
+    revise_from(scope, edit, None, engine, description)
+}
+
+fn revise_from(
+    scope: &Scope,
+    edit: &Edit,
+    base: Option<u32>,
+    engine: &Engine,
+    description: &EngineDescription,
+) -> Result<Changed> {
     loop {
-        let store = scope.open()?;
-        let revisions = store.campaign(&scope.campaign).revisions()?;
-        let latest = revisions.last().expect("the default configuration is a revision");
-        let before = read(latest)?;
-        let mut undoes_to = Some(latest.number);
-        let (after, note) = match edit {
-            Edit::Set(settings) => {
-                let after = settings.iter().try_fold(before.clone(), |config, (key, value)| config.set(key, value))?;
-                (after, format!("set {}", settings.iter().map(|(key, _)| &**key).collect::<Vec<_>>().join(", ")))
-            }
-            Edit::Unset(keys) => (
-                keys.iter().try_fold(before.clone(), |config, key| config.unset(key))?,
-                format!("unset {}", keys.join(", ")),
-            ),
-            Edit::Apply(source) => (source.config()?, format!("apply {}", source.name)),
-            Edit::Preset(name) => (before.merge(&presets::find(&store, name)?.config)?, format!("preset {name}")),
-            Edit::Idioms { name, source } => {
-                (with_idioms(&before, name, source)?, format!("add idioms {}", source.name))
-            }
-            Edit::Undo => {
-                let target = numbered(&revisions, latest.undoes_to.ok_or(Error::NothingToUndo)?)?;
-                undoes_to = target.undoes_to;
-                (read(target)?, format!("undo, back to revision {}", target.number))
-            }
-            Edit::Restore(number) => (read(numbered(&revisions, *number)?)?, format!("restore revision {number}")),
-        };
+        let Draft { before, after, revision } = draft(scope, edit, engine)?;
+        let latest = revision.number - 1;
+        if let Some(base) = base.filter(|&base| base != latest) {
+            return Err(Error::Conflict(format!(
+                "the change is based on revision {base}, and revision {latest} is in force; read it and try again"
+            )));
+        }
         let changes = before.diff(&after);
         if changes.is_empty() {
-            return Ok(Changed { revision: latest.number, changes });
+            return Ok(Changed { revision: latest, changes });
         }
         espalier_campaign::check_config(&after, engine, description)?;
-        let revision =
-            Revision { number: latest.number + 1, configuration: after.to_toml(), note, undoes_to, created: None };
         // Settings can add up to more than a file may hold, and what is stored must be readable.
         read(&revision)?;
         if scope.create()?.campaign(&scope.campaign).revise(&revision)? {
             return Ok(Changed { revision: revision.number, changes });
         }
     }
+}
+
+/// Stores nothing and runs nothing. It refuses flags that the caller may not give this engine.
+pub(crate) fn draft(scope: &Scope, edit: &Edit, engine: &Engine) -> Result<Draft> {
+    let store = scope.open()?;
+    let revisions = store.campaign(&scope.campaign).revisions()?;
+    let latest = revisions.last().expect("the default configuration is a revision");
+    let before = read(latest)?;
+    let mut undoes_to = Some(latest.number);
+    let (after, note) = match edit {
+        Edit::Set(settings) => {
+            let after = settings.iter().try_fold(before.clone(), |config, (key, value)| config.set(key, value))?;
+            (after, format!("set {}", settings.iter().map(|(key, _)| &**key).collect::<Vec<_>>().join(", ")))
+        }
+        Edit::Unset(keys) => (
+            keys.iter().try_fold(before.clone(), |config, key| config.unset(key))?,
+            format!("unset {}", keys.join(", ")),
+        ),
+        Edit::Apply(source) => (source.config()?, format!("apply {}", source.name)),
+        Edit::Preset(name) => (before.merge(&presets::find(&store, name)?.config)?, format!("preset {name}")),
+        Edit::Idioms { name, source } => (with_idioms(&before, name, source)?, format!("add idioms {}", source.name)),
+        Edit::Undo => {
+            let target = numbered(&revisions, latest.undoes_to.ok_or(Error::NothingToUndo)?)?;
+            undoes_to = target.undoes_to;
+            (read(target)?, format!("undo, back to revision {}", target.number))
+        }
+        Edit::Restore(number) => (read(numbered(&revisions, *number)?)?, format!("restore revision {number}")),
+    };
+    scope.check_flags(engine, &before, &after)?;
+    let revision =
+        Revision { number: latest.number + 1, configuration: after.to_toml(), note, undoes_to, created: None };
+    Ok(Draft { before, after, revision })
 }
 
 fn with_idioms(config: &Config, name: &str, source: &Source) -> Result<Config> {

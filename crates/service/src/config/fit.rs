@@ -4,6 +4,7 @@ use espalier_ast::Tree;
 use espalier_generate::Config;
 pub use espalier_generate::fit::Closeness;
 use espalier_generate::fit::closeness;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::engines::EngineChoice;
@@ -19,7 +20,7 @@ pub struct FitRequest {
     pub engine: EngineChoice,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Fitted {
     pub config: Config,
     pub closeness: Closeness,

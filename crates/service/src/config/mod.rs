@@ -11,15 +11,17 @@ pub use espalier_generate::config::Change;
 pub use espalier_generate::{Config, SwitchedOff};
 use espalier_generate::{Generator, Model};
 use espalier_store::{Revision, Store};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::change::revise;
 pub use self::change::{ChangeRequest, Changed, Edit, change};
+pub(crate) use self::change::{Draft, draft, revise};
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
 use crate::{Error, Result, Scope, Source};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigInForce")]
 pub struct InForce {
     /// 0 until the campaign is given a configuration.
     pub revision: u32,
@@ -30,7 +32,8 @@ pub struct InForce {
     pub switched_off: Vec<SwitchedOff>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigRevision")]
 pub struct HistoryEntry {
     pub revision: u32,
     /// In seconds since 1970.
@@ -40,8 +43,9 @@ pub struct HistoryEntry {
 }
 
 /// One side of a comparison.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "ConfigVersion")]
 pub enum Version {
     InForce,
     /// The revision before the one in force.
@@ -51,8 +55,9 @@ pub enum Version {
 }
 
 /// A JSON Schema.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Schema(pub serde_json::Value);
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ConfigSchema")]
+pub struct Schema(#[schemars(with = "serde_json::Map<String, serde_json::Value>")] pub serde_json::Value);
 
 /// The defaults of everything, or of the kinds that a name, a group or a pattern stands for.
 pub fn defaults(kinds: Option<&str>) -> Result<Config> {

@@ -4,13 +4,14 @@ use espalier_ast::spelling::unknown;
 use espalier_generate::Config;
 use espalier_generate::config::Change;
 use espalier_store::Store;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{in_force, set_text};
 use crate::engines::Removed;
 use crate::{Error, Result, Scope, Source};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Preset {
     pub name: String,
     pub description: String,
@@ -81,7 +82,7 @@ pub(super) fn find(store: &Store, name: &str) -> Result<Preset> {
     let mut presets = all(store)?;
     match presets.iter().position(|preset| preset.name == name) {
         Some(index) => Ok(presets.swap_remove(index)),
-        None => Err(Error::Preset(unknown("preset", name, presets.iter().map(|preset| &*preset.name)))),
+        None => Err(Error::NotFound(unknown("preset", name, presets.iter().map(|preset| &*preset.name)))),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CoverageRequest, Measured, Share, endings, require_lines, tidy};
@@ -12,18 +13,18 @@ use crate::{Error, Result, Scope};
 /// For each file, the edges that begin on each line.
 type Lines = BTreeMap<String, BTreeMap<u32, Share>>;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Lcov {
     pub lcov: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Annotated {
     pub file: PathBuf,
     pub lines: Vec<AnnotatedLine>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AnnotatedLine {
     pub line: u32,
     /// Of the edges that begin on it.

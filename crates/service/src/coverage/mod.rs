@@ -14,6 +14,7 @@ pub use lines::{Annotated, AnnotatedLine, Lcov, annotate, lcov};
 pub use region::Region;
 pub(crate) use sample::of_script;
 pub use sample::{Block, DiffRequest, Difference, Path, Reaching, SampleCoverage, Subject, diff, reaching};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use summary::{Grouping, Row, Summary, summary, unreached};
 pub use targets::Target;
@@ -31,7 +32,7 @@ pub struct CoverageRequest {
 }
 
 /// How many of some edges have been reached.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Share {
     pub reached: u64,
     pub edges: u64,

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use espalier_ast::spelling::nearest;
 use espalier_engine::{Detail, EdgeSet, SourceMap};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -15,9 +16,11 @@ use crate::{Error, Result};
 
 const SUGGESTIONS: usize = 5;
 
+/// `function:GLOB`, `file:GLOB`, `file:PATH:LINE` or `file:PATH:FROM-TO`.
+///
 /// A glob matches a whole name or its end: `FeedbackVector::New`, `parsing/*.cc`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "String", try_from = "String")]
 pub enum Region {
     Function { glob: String },
     File { glob: String, lines: Option<RangeInclusive<u32>> },
@@ -41,6 +44,20 @@ impl FromStr for Region {
             }
             _ => Err("write function:GLOB, file:GLOB, file:PATH:LINE or file:PATH:FROM-TO"),
         }
+    }
+}
+
+impl TryFrom<String> for Region {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Region> for String {
+    fn from(region: Region) -> Self {
+        region.to_string()
     }
 }
 

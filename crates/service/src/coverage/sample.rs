@@ -7,6 +7,7 @@ use std::time::Duration;
 use espalier_campaign::{Ending, Id, Sample};
 use espalier_engine::{EdgeSet, Executor, SourceMap};
 use espalier_generate::Config;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CoverageRequest, Detail, Measured, tidy};
@@ -18,7 +19,8 @@ use crate::{Error, Result, Scope, Source, engines};
 const REPLAY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A way through the engine. Everything is listed once, where it was first reached.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CodePath")]
 pub struct Path {
     pub functions: Vec<String>,
     /// Only where a region was asked for.
@@ -26,7 +28,7 @@ pub struct Path {
     pub blocks: Option<Vec<Block>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Block {
     pub address: u64,
     pub function: String,
@@ -34,7 +36,7 @@ pub struct Block {
     pub line: Option<u32>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SampleCoverage {
     pub build: Detail,
     #[serde(flatten)]
@@ -44,8 +46,9 @@ pub struct SampleCoverage {
     pub new_functions: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "CoverageSubject")]
 pub enum Subject {
     File(Source),
     /// The first digits of its id.
@@ -60,14 +63,14 @@ pub struct DiffRequest {
 }
 
 /// What each of two samples reaches and the other does not.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     pub build: Detail,
     pub only_first: Path,
     pub only_second: Path,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Reaching {
     pub id: Id,
     /// How many of the region's edges it reaches.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CoverageRequest, Detail, Measured, Share, require_lines, tidy};
@@ -10,7 +11,7 @@ use crate::{Result, Scope};
 
 const NO_FILE: &str = "(no line information)";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Grouping {
     Folder,
@@ -20,7 +21,8 @@ pub enum Grouping {
     Function,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CoverageSummary")]
 pub struct Summary {
     pub engine: String,
     pub build: Detail,
@@ -35,7 +37,8 @@ pub struct Summary {
     pub more: u64,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CoverageRow")]
 pub struct Row {
     pub name: String,
     #[serde(flatten)]

@@ -2,12 +2,13 @@
 
 use espalier_campaign::Aim;
 use espalier_engine::{EdgeSet, Engine};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Region, patch};
 use crate::{Result, Source};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
     Region(Region),

@@ -9,6 +9,7 @@ use espalier_engine::Engine;
 use espalier_generate::Config;
 use espalier_store::{Campaign, Store};
 pub use espalier_store::{Presence, Recheck, StoredFinding};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::recheck::{BisectRequest, RecheckRequest, bisect, recheck};
@@ -17,7 +18,8 @@ use crate::engines::{self, EngineChoice};
 use crate::{Error, Result, Scope};
 
 /// A finding with all that is listed under it. Its count includes theirs.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "FindingDetail")]
 pub struct Listed {
     #[serde(flatten)]
     pub first: StoredFinding,

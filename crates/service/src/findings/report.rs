@@ -3,7 +3,8 @@
 use espalier_campaign::{Attempt, Finding, Side, reproduce, script, sides, triage};
 use espalier_engine::{Engine, Invocation};
 use espalier_store::{Presence, Recheck};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{FindingRequest, Subject, engine_for};
 use crate::{Error, Result, Scope, engines};
@@ -13,7 +14,7 @@ const REPRL_CLIENT: &str = include_str!("reprl.py");
 /// Sends what the JIT oracle's harness prints to standard output.
 const PRINT_STAND_IN: &str = "globalThis.fuzzilli = (_, line) => console.log(line);";
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub markdown: String,
     /// What the commands need, in their working folder.
@@ -22,7 +23,7 @@ pub struct Report {
     pub commands: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ReportFile {
     pub name: String,
     pub text: String,

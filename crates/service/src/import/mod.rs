@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use espalier_campaign::{Finding, Id};
 use espalier_store::{Campaign, Import};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::reader::Test;
@@ -33,7 +34,7 @@ pub struct ImportRequest {
     pub run_on: Option<EngineChoice>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Imported {
     pub imported: u64,
     /// Files whose sample the corpus already had.
@@ -50,7 +51,8 @@ pub struct Imported {
     pub causes: Vec<CauseCount>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ImportProblem")]
 pub struct Problem {
     pub path: String,
     pub line: Option<usize>,
@@ -61,13 +63,13 @@ pub struct Problem {
     pub message: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Reason {
     pub outcome: Fate,
     pub cause: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
     Crashed,
@@ -78,7 +80,7 @@ pub enum Fate {
     Threw,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CauseCount {
     #[serde(flatten)]
     pub reason: Reason,

@@ -10,6 +10,27 @@ CREATE TABLE presets (
     configuration TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE keys (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    user TEXT NOT NULL,
+    name TEXT NOT NULL,
+    access TEXT NOT NULL, -- JSON
+    issued_by INTEGER REFERENCES keys,
+    created INTEGER NOT NULL DEFAULT (unixepoch()),
+    revoked INTEGER
+) STRICT;
+
+CREATE TABLE activity (
+    time INTEGER NOT NULL,
+    user TEXT NOT NULL,
+    key INTEGER REFERENCES keys,
+    operation TEXT NOT NULL,
+    campaign TEXT,
+    capability TEXT NOT NULL,
+    request TEXT -- JSON
+) STRICT;
+
 CREATE TABLE campaigns (
     name TEXT PRIMARY KEY,
     -- What it last ran on.

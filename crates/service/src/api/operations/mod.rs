@@ -1,0 +1,9 @@
+//! The requests, by area. Each checks what is particular to a key, and calls the function that the command line calls.
+
+pub mod config;
+pub mod findings;
+pub mod keys;
+pub mod plans;
+pub mod presets;
+pub mod programs;
+pub mod samples;

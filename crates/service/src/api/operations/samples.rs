@@ -1,0 +1,73 @@
+//! Single samples.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::access::Capability;
+use crate::api::{Context, Operation, Page, Paging, at_most};
+use crate::corpus::{self, SampleDetail};
+use crate::lineage::{self, Step};
+use crate::search::{self, Adjusted, Adjustment, Selection};
+
+const MAX_IDS: usize = 1000;
+const MAX_TAGS: usize = 20;
+
+/// Shows a sample with its code.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GetSample {
+    pub campaign: String,
+    /// The sample's id, or its first digits.
+    pub id: String,
+}
+
+impl Operation for GetSample {
+    type Output = SampleDetail;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        corpus::show(&context.scope, &self.id)
+    }
+}
+
+/// Lists a sample's ancestors as diffs, from the first to itself.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GetLineage {
+    pub campaign: String,
+    /// The sample's id, or its first digits.
+    pub id: String,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Operation for GetLineage {
+    type Output = Page<Step>;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        self.paging.cut(lineage::lineage(&context.scope, &self.id)?)
+    }
+}
+
+/// Gives samples a priority, tags or a share of the time. A share also needs `steer`.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AdjustSamples {
+    pub campaign: String,
+    pub samples: Selection,
+    #[serde(flatten)]
+    pub adjustment: Adjustment,
+}
+
+impl Operation for AdjustSamples {
+    type Output = Adjusted;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        let Adjustment { share, add_tags, remove_tags, .. } = &self.adjustment;
+        if share.is_some() {
+            context.require(Capability::Steer)?;
+        }
+        if let Selection::Ids(ids) = &self.samples {
+            at_most("the number of ids", ids.len(), MAX_IDS)?;
+        }
+        at_most("the number of tags", add_tags.len() + remove_tags.len(), MAX_TAGS)?;
+        search::adjust(&context.scope, &self.samples, &self.adjustment)
+    }
+}

@@ -1,0 +1,83 @@
+//! Every operation, with its route and the capability that it needs.
+
+use std::sync::LazyLock;
+
+use super::operations::*;
+use super::{Method, Operation, Route};
+use crate::access::Capability::{self, *};
+
+pub fn routes() -> &'static [Route] {
+    static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(table);
+    &ROUTES
+}
+
+fn table() -> Vec<Route> {
+    vec![
+        // Keys
+        Route::new::<keys::GetMe>(Method::Get, "/me", None),
+        get::<keys::ListRoles>("/roles", Keys),
+        get::<keys::ListKeys>("/keys", Keys),
+        post::<keys::CreateKey>("/keys", Keys),
+        delete::<keys::RevokeKey>("/keys/{id}", Keys),
+        get::<keys::ListActivity>("/activity", Read),
+        // Configuration
+        get::<config::GetConfigSchema>("/config/schema", Read),
+        get::<config::GetConfigDefaults>("/config/defaults", Read),
+        get::<config::GetConfig>("/campaigns/{campaign}/config", Read),
+        patch::<config::ChangeConfig>("/campaigns/{campaign}/config", Steer).heavy(),
+        post::<config::DraftConfig>("/campaigns/{campaign}/config/draft", Read).unlogged(),
+        post::<config::DiffConfigs>("/campaigns/{campaign}/config/diff", Read).unlogged(),
+        post::<config::FitConfig>("/campaigns/{campaign}/config/fit", Run).unlogged().heavy(),
+        get::<config::ListRevisions>("/campaigns/{campaign}/config/revisions", Read),
+        // Presets
+        get::<presets::ListPresets>("/presets", Read),
+        get::<presets::GetPreset>("/presets/{name}", Read),
+        put::<presets::SavePreset>("/presets/{name}", Curate),
+        delete::<presets::RemovePreset>("/presets/{name}", Steer),
+        get::<presets::DiffPreset>("/campaigns/{campaign}/presets/{name}/diff", Read),
+        // Samples
+        patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
+        get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
+        get::<samples::GetLineage>("/campaigns/{campaign}/samples/{id}/lineage", Read),
+        // Plans
+        get::<plans::GetPlan>("/campaigns/{campaign}/samples/{id}/plan", Read),
+        put::<plans::SetPlan>("/campaigns/{campaign}/samples/{id}/plan", Steer),
+        get::<plans::ListPlaces>("/campaigns/{campaign}/samples/{id}/places", Read),
+        // Programs
+        get::<programs::ListEngines>("/engines", Read),
+        post::<programs::ParseProgram>("/syntax/ast", Read).unlogged(),
+        post::<programs::PrintProgram>("/syntax/print", Read).unlogged(),
+        post::<programs::PreviewPrograms>("/campaigns/{campaign}/preview", Run).unlogged().heavy(),
+        post::<programs::RunProgram>("/campaigns/{campaign}/playground/run", Run).unlogged().heavy(),
+        post::<programs::ReduceProgram>("/campaigns/{campaign}/playground/reduce", Run).unlogged().heavy(),
+        // Findings
+        get::<findings::GetFinding>("/campaigns/{campaign}/findings/{id}", Findings),
+        get::<findings::GetFindingReport>("/campaigns/{campaign}/findings/{id}/report", Findings).heavy(),
+        put::<findings::SetFindingStatus>("/campaigns/{campaign}/findings/{id}/status", Triage),
+        post::<findings::AddFindingNote>("/campaigns/{campaign}/findings/{id}/notes", Triage),
+        post::<findings::MergeFindings>("/campaigns/{campaign}/findings/{id}/merge", Triage),
+        post::<findings::SplitFinding>("/campaigns/{campaign}/findings/{id}/split", Triage),
+        post::<findings::ReduceFinding>("/campaigns/{campaign}/findings/{id}/reduce", Triage).heavy(),
+        post::<findings::RecheckFinding>("/campaigns/{campaign}/findings/{id}/recheck", Triage).heavy(),
+    ]
+}
+
+fn get<O: Operation>(path: &'static str, needs: Capability) -> Route {
+    Route::new::<O>(Method::Get, path, Some(needs))
+}
+
+fn post<O: Operation>(path: &'static str, needs: Capability) -> Route {
+    Route::new::<O>(Method::Post, path, Some(needs))
+}
+
+fn put<O: Operation>(path: &'static str, needs: Capability) -> Route {
+    Route::new::<O>(Method::Put, path, Some(needs))
+}
+
+fn patch<O: Operation>(path: &'static str, needs: Capability) -> Route {
+    Route::new::<O>(Method::Patch, path, Some(needs))
+}
+
+fn delete<O: Operation>(path: &'static str, needs: Capability) -> Route {
+    Route::new::<O>(Method::Delete, path, Some(needs))
+}

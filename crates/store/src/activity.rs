@@ -1,0 +1,64 @@
+//! The log of who changed what.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rusqlite::params;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::columns::{Json, Word};
+use crate::{Capability, Result, Store};
+
+/// One change.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Activity {
+    /// In seconds since 1970.
+    pub time: i64,
+    pub user: String,
+    /// None for a change on the command line.
+    pub key: Option<u32>,
+    pub operation: String,
+    pub campaign: Option<String>,
+    /// What the operation needs.
+    pub capability: Capability,
+    /// Its fields, with long values cut short.
+    pub request: Option<Map<String, Value>>,
+}
+
+/// An entry must meet all that is given.
+#[derive(Default)]
+pub struct ActivityFilter<'a> {
+    pub user: Option<&'a str>,
+    pub campaigns: Option<BTreeSet<String>>,
+    /// Entries that need one of these are left out.
+    pub hidden: Vec<Capability>,
+}
+
+impl Store {
+    pub fn log(&self, activity: &Activity) -> Result<()> {
+        let Activity { time, user, key, operation, campaign, capability, request } = activity;
+        let values = (time, user, key, operation, campaign, Word(capability), request.as_ref().map(Json));
+        self.execute("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// Some of the matching entries, counted from the newest, and how many match in all.
+    pub fn activity(&self, filter: &ActivityFilter, range: Range<usize>) -> Result<(Vec<Activity>, usize)> {
+        let matching = "FROM activity WHERE (?1 IS NULL OR user = ?1)
+                        AND (?2 IS NULL OR campaign IN (SELECT value FROM json_each(?2)))
+                        AND capability NOT IN (SELECT value FROM json_each(?3))";
+        let (user, campaigns, hidden) = (filter.user, filter.campaigns.as_ref().map(Json), Json(&filter.hidden));
+        let count = format!("SELECT count(*) {matching}");
+        let total: i64 = self.query(&count, params![user, campaigns, hidden], |row| row.get(0))?[0];
+
+        let sql = format!("SELECT * {matching} ORDER BY rowid DESC LIMIT ?4 OFFSET ?5");
+        let values = params![user, campaigns, hidden, range.len() as i64, range.start as i64];
+        let entries = self.query(&sql, values, |row| {
+            let (time, user, key, operation, campaign, Word(capability), request) =
+                <(_, _, _, _, _, _, Option<Json<_>>)>::try_from(row)?;
+            Ok(Activity { time, user, key, operation, campaign, capability, request: request.map(|json| json.0) })
+        })?;
+        Ok((entries, total as usize))
+    }
+}
