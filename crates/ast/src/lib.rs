@@ -26,7 +26,7 @@ pub use limits::{MAX_BRACKET_DEPTH, MAX_DEPTH, MAX_SOURCE_BYTES, STACK_SIZE};
 pub use packed::{pack, unpack};
 pub use parse::{ParseError, SourceType, parse};
 pub use path::{Path, PathError};
-pub use print::{print, print_into, print_node};
+pub use print::{print, print_into, print_node, print_with_spans};
 pub use schema::{Field, Flag, Kind, KindSet};
 pub use selector::{Selector, SelectorError};
 pub use tree::{Name, NodeId, Place, Tree};

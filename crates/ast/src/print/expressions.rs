@@ -40,7 +40,7 @@ impl Printer<'_> {
     }
 
     fn bare_expression(&mut self, id: NodeId) {
-        let tree = self.tree;
+        let (tree, start) = (self.tree, self.out.len());
         match tree.kind(id) {
             Kind::Identifier => self.write(&tree.name(id)),
             Kind::V8IntrinsicIdentifier => self.write_all(["%", &tree.name(id)]),
@@ -100,7 +100,7 @@ impl Printer<'_> {
             }
             Kind::TaggedTemplateExpression => {
                 self.base(id, Field::Tag);
-                self.template(tree.child(id, Field::Quasi));
+                self.bare_expression(tree.child(id, Field::Quasi));
             }
             Kind::YieldExpression => {
                 self.write(if tree.flag(id, Flag::Delegate) { "yield*" } else { "yield" });
@@ -108,6 +108,7 @@ impl Printer<'_> {
             }
             _ => self.node(id),
         }
+        self.note_span(id, start);
     }
 
     fn number(&mut self, number: f64) {

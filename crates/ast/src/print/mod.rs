@@ -6,6 +6,8 @@ mod modules;
 mod precedence;
 mod statements;
 
+use std::ops::Range;
+
 use self::precedence::Precedence;
 use crate::schema::groups::{CLASS_MEMBER, IMPORT_OR_EXPORT, STATEMENT};
 use crate::{Field, Kind, NodeId, Tree};
@@ -21,6 +23,16 @@ pub fn print(tree: &Tree) -> String {
 /// Appends the program's source to `out`.
 pub fn print_into(tree: &Tree, out: &mut String) {
     Printer::new(tree, out).node(Tree::ROOT);
+}
+
+/// The program's source, and by [`NodeId::index`] the bytes of each node in it. A node that is written as a part of its
+/// parent, such as a shorthand property's key, has none.
+pub fn print_with_spans(tree: &Tree) -> (String, Vec<Option<Range<usize>>>) {
+    let mut out = String::new();
+    let mut printer = Printer { spans: vec![None; tree.capacity()], ..Printer::new(tree, &mut out) };
+    printer.node(Tree::ROOT);
+    let spans = printer.spans;
+    (out, spans)
 }
 
 /// The source of one subtree of any kind. Only a whole program ends in a line break.
@@ -47,14 +59,17 @@ struct Printer<'a> {
     start: Option<(Start, usize)>,
     /// A bare `in` would turn this `for` into a `for`-`in`.
     in_for_head: bool,
+    /// Empty unless they are wanted.
+    spans: Vec<Option<Range<usize>>>,
 }
 
 impl<'a> Printer<'a> {
     fn new(tree: &'a Tree, out: &'a mut String) -> Self {
-        Self { tree, out, indent: 0, start: None, in_for_head: false }
+        Self { tree, out, indent: 0, start: None, in_for_head: false, spans: Vec::new() }
     }
 
     fn node(&mut self, id: NodeId) {
+        let start = self.out.len();
         match self.tree.kind(id) {
             Kind::Program => self.program(id),
             Kind::InterpreterDirective => self.write_all(["#!", self.tree.text(id)]),
@@ -74,6 +89,15 @@ impl<'a> Printer<'a> {
             kind if kind.is(CLASS_MEMBER) => self.class_member(id),
             kind if kind.is(IMPORT_OR_EXPORT) => self.import_or_export(id),
             _ => self.expression(id, Precedence::Sequence),
+        }
+        self.note_span(id, start);
+    }
+
+    /// The innermost call wins, which leaves out a node's parentheses.
+    #[inline]
+    fn note_span(&mut self, id: NodeId, start: usize) {
+        if let Some(span @ None) = self.spans.get_mut(id.index()) {
+            *span = Some(start..self.out.len());
         }
     }
 

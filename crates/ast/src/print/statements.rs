@@ -5,6 +5,7 @@ use crate::{Field, Flag, Kind, NodeId};
 
 impl Printer<'_> {
     pub(super) fn statement(&mut self, id: NodeId) {
+        let start = self.out.len();
         match self.tree.kind(id) {
             Kind::ExpressionStatement => self.expression_statement(self.tree.child(id, Field::Expression)),
             Kind::BlockStatement => self.block(id, &[Field::Directives, Field::Body]),
@@ -53,6 +54,7 @@ impl Printer<'_> {
             Kind::ClassDeclaration => self.class(id),
             kind => panic!("{kind} is no statement"),
         }
+        self.note_span(id, start);
     }
 
     pub(super) fn switch_case(&mut self, id: NodeId) {
@@ -105,7 +107,7 @@ impl Printer<'_> {
         self.write("else");
         if tree.kind(alternate) == Kind::IfStatement {
             self.write(" ");
-            self.if_statement(alternate);
+            self.statement(alternate);
         } else {
             self.clause(alternate);
         }
@@ -128,7 +130,11 @@ impl Printer<'_> {
         let outer = std::mem::replace(&mut self.in_for_head, true);
         self.mark(Start::ForHead);
         match tree.kind(first) {
-            Kind::VariableDeclaration => self.variables(first),
+            Kind::VariableDeclaration => {
+                let start = self.out.len();
+                self.variables(first);
+                self.note_span(first, start);
+            }
             // `async of` would begin an arrow function, and some parsers take `yield of` for a `yield`.
             Kind::Identifier if matches!(tree.name(first).as_str(), "async" | "yield") => {
                 self.expression(first, Precedence::Parenthesized)
