@@ -24,6 +24,7 @@ pub mod plans;
 pub mod playground;
 pub mod preview;
 pub mod search;
+pub mod skill;
 mod source;
 pub mod syntax;
 

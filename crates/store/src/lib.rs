@@ -10,6 +10,7 @@ mod configurations;
 mod engines;
 mod error;
 mod findings;
+mod journal;
 mod keys;
 mod open;
 mod run;

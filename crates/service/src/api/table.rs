@@ -50,6 +50,10 @@ fn table() -> Vec<Route> {
         post::<programs::PreviewPrograms>("/campaigns/{campaign}/preview", Run).unlogged().heavy(),
         post::<programs::RunProgram>("/campaigns/{campaign}/playground/run", Run).unlogged().heavy(),
         post::<programs::ReduceProgram>("/campaigns/{campaign}/playground/reduce", Run).unlogged().heavy(),
+        // Research
+        post::<research::GenerateSkill>("/campaigns/{campaign}/skills", Run).unlogged().heavy(),
+        get::<research::GetJournal>("/campaigns/{campaign}/journal", Read),
+        post::<research::AddJournalEntry>("/campaigns/{campaign}/journal", Experiment).unlogged(),
         // Findings
         get::<findings::GetFinding>("/campaigns/{campaign}/findings/{id}", Findings),
         get::<findings::GetFindingReport>("/campaigns/{campaign}/findings/{id}/report", Findings).heavy(),

@@ -115,6 +115,6 @@ fn numbered(revisions: &[Revision], number: u32) -> Result<&Revision> {
 }
 
 /// [`Config::set`] for a value that is text, whatever it looks like.
-fn set_text(config: &Config, key: &str, text: &str) -> Result<Config> {
+pub(crate) fn set_text(config: &Config, key: &str, text: &str) -> Result<Config> {
     Ok(config.set(key, &toml::Value::from(text).to_string())?)
 }

@@ -1,7 +1,7 @@
 //! Coverage in the engine's own terms: functions, files and lines.
 
 mod lines;
-mod patch;
+pub(crate) mod patch;
 mod region;
 mod sample;
 mod summary;

@@ -9,12 +9,13 @@ use super::{endings, tidy};
 use crate::{Error, Result, Source};
 
 #[derive(Debug, PartialEq)]
-struct Hunk<'a> {
-    file: &'a str,
+pub(crate) struct Hunk<'a> {
+    pub file: &'a str,
     /// After the change, with their context: a block often begins a little before a line that changed.
-    lines: Range<u32>,
+    pub lines: Range<u32>,
     /// The functions that its changed lines are in, going by the nearest line above that is not indented.
-    functions: Vec<&'a str>,
+    pub functions: Vec<&'a str>,
+    pub added: Vec<&'a str>,
 }
 
 /// A hunk is mapped by its lines, or else by its functions' names. Those that neither maps are added to `unmapped`.
@@ -65,7 +66,7 @@ impl Hunk<'_> {
     }
 }
 
-fn parse(text: &str) -> Vec<Hunk<'_>> {
+pub(crate) fn parse(text: &str) -> Vec<Hunk<'_>> {
     let (mut hunks, mut file, mut function) = (Vec::<Hunk>::new(), "", None);
     // The lines of a hunk are counted, since one of them may look like a header.
     let (mut old_left, mut new_left) = (0u32, 0u32);
@@ -77,13 +78,14 @@ fn parse(text: &str) -> Vec<Hunk<'_>> {
             function = defined_by(code).or(function);
             let changed = function.filter(|name| matches!(sign, "+" | "-") && !hunk.functions.contains(name));
             hunk.functions.extend(changed);
+            hunk.added.extend(line.strip_prefix('+'));
             function = function.filter(|_| !code.starts_with('}'));
         } else if let Some(path) = line.strip_prefix("+++ ") {
             let path = path.split('\t').next().unwrap_or(path);
             file = path.strip_prefix("b/").unwrap_or(path);
         } else if let Some((old, new, context)) = header(line) {
             (old_left, new_left, function) = (old.len() as u32, new.len() as u32, defined_by(context));
-            hunks.push(Hunk { file, lines: new, functions: Vec::new() });
+            hunks.push(Hunk { file, lines: new, functions: Vec::new(), added: Vec::new() });
         }
     }
     hunks
@@ -101,9 +103,12 @@ fn header(line: &str) -> Option<(Range<u32>, Range<u32>, &str)> {
     Some((range(old)?, range(new)?, context.trim_start()))
 }
 
-/// The name in a line that begins a function of C or C++.
+/// The name in a line that begins a function of C or C++. A macro such as `RUNTIME_FUNCTION(Name)` is given it first.
 fn defined_by(line: &str) -> Option<&str> {
-    let (before, _) = line.split_once('(').filter(|_| line.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
+    let (before, after) = line.split_once('(').filter(|_| line.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
+    if before.chars().all(|c| c.is_ascii_uppercase() || c == '_') {
+        return after.split([',', ')']).next();
+    }
     before.trim_end().rsplit([' ', '*', '&']).next()
 }
 
@@ -125,10 +130,12 @@ mod tests {
     fn hunks_know_their_lines_and_functions() {
         let patch = "Subject: +++ not a file\r\n--- a/src/p.cc\r\n+++ b/src/p.cc\r\n\
                      @@ -10,2 +12,3 @@ Node* Base<Impl>::Parse(int flags) {\r\n   a();\r\n+++ i;\r\n }\r\n\
-                     @@ -40,3 +43,3 @@ void Before() {\r\n }\r\n static int Changed(void) {\r\n-  a();\r\n+  b();\r\n";
+                     @@ -40,3 +43,3 @@ void Before() {\r\n }\r\n static int Changed(void) {\r\n-  a();\r\n+  b();\r\n\
+                     @@ -50 +53,0 @@ RUNTIME_FUNCTION(Runtime_Add) {\r\n-  a();\r\n";
         let hunks = parse(patch);
-        let hunk = |lines, function| Hunk { file: "src/p.cc", lines, functions: vec![function] };
-        assert_eq!(hunks, [hunk(12..15, "Base<Impl>::Parse"), hunk(43..46, "Changed")]);
+        let hunk = |lines, function, added| Hunk { file: "src/p.cc", lines, functions: vec![function], added };
+        assert_eq!(hunks[0], hunk(12..15, "Base<Impl>::Parse", vec!["++ i;"]));
+        assert_eq!(hunks[1..], [hunk(43..46, "Changed", vec!["  b();"]), hunk(53..53, "Runtime_Add", vec![])]);
         assert!(hunks[0].names("v8::Base<v8::Parser>::Parse") && !hunks[0].names("v8::Other::Parse"));
         assert!(hunks[0].is_in("/v8/src/p.cc") && !hunks[0].is_in("/v8/test/p.cc"));
     }

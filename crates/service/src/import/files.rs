@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::reader::{Reader, Test};
 use super::root::{Root, is_harness};
 use super::skip::{Cause, Skip};
-use crate::{Error, Result};
+use crate::{Error, Result, Source};
 
 const EXTENSIONS: [&str; 3] = ["js", "mjs", "cjs"];
 
@@ -49,9 +49,25 @@ pub fn read_all(paths: &[PathBuf], root: Option<&Path>) -> Result<Files> {
 
 /// A file that the user names is taken whatever it is called.
 fn is_wanted(entry: &DirEntry) -> bool {
-    let is_javascript = |extension| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    let extension = entry.path().extension().and_then(|extension| extension.to_str());
-    !entry.file_type().is_dir() && (entry.depth() == 0 || extension.is_some_and(is_javascript))
+    !entry.file_type().is_dir() && (entry.depth() == 0 || is_javascript(entry.path()))
+}
+
+pub(crate) fn is_javascript(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Each file that is named, and the JavaScript in each folder, as it is.
+pub fn read_plain(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for path in paths {
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            let entry = entry.map_err(|error| Error::at(path)(error.into()))?;
+            if is_wanted(&entry) && entry.file_type().is_file() {
+                sources.push(Source::read(entry.path())?);
+            }
+        }
+    }
+    Ok(sources)
 }
 
 impl Files {

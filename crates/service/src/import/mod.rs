@@ -17,6 +17,8 @@ use espalier_store::{Campaign, Import};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::files::is_javascript;
+pub use self::files::read_plain;
 use self::reader::Test;
 use crate::engines::{self, EngineChoice};
 use crate::{Error, Result, Scope};

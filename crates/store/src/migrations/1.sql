@@ -52,6 +52,14 @@ CREATE TABLE revisions (
     PRIMARY KEY (campaign, number)
 ) STRICT;
 
+-- What the research loop did.
+CREATE TABLE journal (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    number INTEGER NOT NULL,
+    entry TEXT NOT NULL, -- JSON
+    PRIMARY KEY (campaign, number)
+) STRICT;
+
 CREATE TABLE preludes (
     hash BLOB PRIMARY KEY,
     source TEXT NOT NULL

@@ -6,4 +6,5 @@ pub mod keys;
 pub mod plans;
 pub mod presets;
 pub mod programs;
+pub mod research;
 pub mod samples;
