@@ -13,6 +13,8 @@ use espalier_service::fuzz::FindingKind;
 use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::{CoverageArguments, TargetArgument};
 use crate::findings::FindingsCommand;
+use crate::keys::{ActivityArguments, KeyCommand};
+use crate::serve::ServeArguments;
 use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
 
 /// A fuzzer for JavaScript engines, steered along the syntax tree
@@ -132,6 +134,15 @@ pub enum Command {
     },
     /// Print a file as Espalier writes it
     Print(SyntaxArguments),
+    /// Serve the panel and the REST API, and run the campaigns that are started there
+    Serve(ServeArguments),
+    /// Issue, list and revoke keys to the server
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// List the changes with who made them, newest first
+    Activity(ActivityArguments),
+    /// Print the OpenAPI document of the REST API
+    Openapi,
     /// Fuzz a TypeScript project into unit tests
     Ts(Box<crate::typescript::Arguments>),
     /// Check this machine, the workspace and the engines

@@ -41,9 +41,9 @@ enum CoverageCommand {
     Source {
         /// function:GLOB, file:GLOB or file:PATH:FROM-TO
         region: Region,
-        /// The folder that holds the engine's source
+        /// The folder that holds the engine's source, unless that is the built-in engine
         #[arg(long, value_name = "DIR")]
-        source: PathBuf,
+        source: Option<PathBuf>,
         #[command(flatten)]
         engine: EngineArguments,
     },
@@ -130,14 +130,14 @@ impl Handler {
                 self.show(coverage::lcov(scope, &code.into(), source.as_deref())?)
             }
             Some(CoverageCommand::Source { region, source, engine }) => {
-                self.show(coverage::annotate(scope, &about(region, engine), &source)?)
+                self.show(coverage::annotate(scope, &about(region, engine), source.as_slice())?)
             }
             Some(CoverageCommand::Diff { first, second, timeout, code }) => {
                 let subjects = [subject(first)?, subject(second)?];
                 self.show(coverage::diff(scope, &DiffRequest { subjects, coverage: code.into(), timeout })?)
             }
             Some(CoverageCommand::Samples { region, engine }) => {
-                self.show(coverage::reaching(scope, &about(region, engine))?)
+                self.show(coverage::reaching(scope, &about(region, engine), Duration::MAX)?.samples)
             }
         }
     }

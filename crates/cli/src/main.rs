@@ -6,6 +6,8 @@ mod coverage;
 mod display;
 mod findings;
 mod interrupt;
+mod keys;
+mod serve;
 mod steering;
 mod typescript;
 
@@ -110,6 +112,10 @@ impl Handler {
             Command::Ast { syntax, paths: true } => self.show(syntax::paths(&syntax_request(syntax)?)?),
             Command::Ast { syntax, paths: false } => self.show(syntax::ast(&syntax_request(syntax)?)?),
             Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
+            Command::Serve(arguments) => self.serve(arguments),
+            Command::Key(command) => self.key(command),
+            Command::Activity(arguments) => self.activity(arguments),
+            Command::Openapi => self.show(espalier_server::openapi()),
             Command::Ts(arguments) => typescript::run(*arguments, self.output.json),
             Command::Doctor { engine, unconfined } => {
                 let diagnosis = doctor::doctor(scope, &EngineChoice { name: engine, unconfined })?;

@@ -153,7 +153,7 @@ impl Handler {
 }
 
 /// A plain enum, by its name in JSON.
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
     T::deserialize(text.into_deserializer())
 }
 

@@ -89,6 +89,12 @@ impl Engine {
         SourceMap::new(self.code()?).map_err(|cause| EngineError::Code { path: self.path().into(), cause })
     }
 
+    /// The text of a file that the source map names, where Espalier holds it.
+    pub fn source(&self, file: &str) -> Option<&'static str> {
+        let found = espalier_quickjs::SOURCES.iter().find(|(name, _)| Path::new(file).ends_with(name));
+        found.filter(|_| self.is_builtin()).map(|(_, text)| *text)
+    }
+
     pub(crate) fn code(&self) -> Result<&Arc<Code>, EngineError> {
         if let Some(code) = self.0.code.get() {
             return Ok(code);

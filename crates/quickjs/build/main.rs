@@ -9,6 +9,7 @@ use std::{env, fs};
 use instrument::Instrumenter;
 
 const UNITS: [&str; 4] = ["quickjs", "libregexp", "libunicode", "dtoa"];
+const HEADERS_WITH_CODE: [&str; 4] = ["cutils.h", "list.h", "quickjs.h", "libunicode.h"];
 
 fn main() {
     println!("cargo::rerun-if-changed=shell.c");
@@ -16,10 +17,14 @@ fn main() {
     let executable = out.join("quickjs");
     if cfg!(clippy) {
         // Nothing that is linted is run, and the C takes longer than all the lints.
+        list_sources(&out, []);
         return fs::write(executable, []).expect("OUT_DIR is writable");
     }
     let sources = find_sources(&out);
     let compiler = compiler(&sources);
+    let names = UNITS.map(|unit| format!("{unit}.c")).into_iter().chain(HEADERS_WITH_CODE.map(String::from));
+    let shell = Path::new(env!("CARGO_MANIFEST_DIR")).join("shell.c");
+    list_sources(&out, names.map(|name| sources.join(name)).chain([shell]));
 
     let mut instrumenter = Instrumenter::default();
     let assemblies = UNITS.map(|unit| {
@@ -33,6 +38,13 @@ fn main() {
     let mut link = compiler.to_command();
     link.args([&edge_count, "shell.c"]).args(assemblies).args(["-lm", "-lpthread", "-lrt", "-o"]).arg(executable);
     run(&mut link);
+}
+
+/// Writes the array that `SOURCES` is.
+fn list_sources(out: &Path, files: impl IntoIterator<Item = PathBuf>) {
+    let row = |file: PathBuf| format!("({:?}, include_str!({file:?})),", file.file_name().unwrap_or_default());
+    let rows: String = files.into_iter().map(row).collect();
+    fs::write(out.join("sources.rs"), format!("[{rows}]")).expect("OUT_DIR is writable");
 }
 
 /// `rquickjs-sys` copies the C source next to the library that it builds, and Cargo puts the folders of

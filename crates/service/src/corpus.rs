@@ -1,5 +1,6 @@
 //! Looking at a campaign's samples, and writing them out.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use espalier_store::{Store, StoredSample};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::access::Capability;
 use crate::{Error, Result, Scope, Source};
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -88,7 +90,17 @@ pub fn export(scope: &Scope, folder: &Path) -> Result<Exported> {
 pub(crate) fn find(store: &Store, scope: &Scope, id: &str) -> Result<StoredSample> {
     let campaign = store.campaign(&scope.campaign);
     let build = campaign.last_run()?.map(|run| run.build);
-    Error::only_match(campaign.find_samples(build.as_deref(), id)?, "sample", id)
+    let (mut matches, hidden) = (campaign.find_samples(build.as_deref(), id)?, hidden(store, scope)?);
+    matches.retain(|stored| !hidden.contains(&stored.entry.sample.id));
+    Error::only_match(matches, "sample", id)
+}
+
+/// The samples that show a finding, if the caller may not see findings. To that caller they do not exist.
+pub(crate) fn hidden(store: &Store, scope: &Scope) -> Result<HashSet<Id>> {
+    if scope.allows(Capability::Findings) {
+        return Ok(HashSet::new());
+    }
+    Ok(store.campaign(&scope.campaign).reproducers()?.into_iter().collect())
 }
 
 pub(crate) fn parse(sample: &Sample) -> Result<Tree> {

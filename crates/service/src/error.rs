@@ -54,8 +54,8 @@ pub enum Error {
     NoCode(String),
     #[error("no block begins on those lines of {file}; the nearest begins on line {nearest}")]
     NoBlockAt { file: String, nearest: u32 },
-    #[error("cannot find {file} in {folder}; name the folder that holds the engine's source")]
-    NoSource { file: String, folder: PathBuf },
+    #[error("cannot find {0}; name the folder that holds the engine's source with --source")]
+    NoSource(String),
     #[error("{file} has no line {line}, so the engine was not built from it")]
     OtherSource { file: PathBuf, line: u32 },
     #[error("no mutation applies to this sample: its plan and the configuration leave nothing in it that may change")]

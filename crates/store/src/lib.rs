@@ -12,6 +12,7 @@ mod error;
 mod findings;
 mod journal;
 mod keys;
+mod measurements;
 mod open;
 mod run;
 mod samples;

@@ -39,7 +39,11 @@ impl Show for Vec<Annotated> {
     fn show(&self) -> String {
         let line = |AnnotatedLine { line, share: Share { reached, edges }, text }: &AnnotatedLine| {
             let share = if *edges == 0 { String::new() } else { format!("{reached}/{edges}") };
-            format!("{} {share:>7} {line:>6}  {text}\n", if *edges > 0 && *reached == 0 { '!' } else { ' ' })
+            format!(
+                "{} {share:>7} {line:>6}  {}\n",
+                if *edges > 0 && *reached == 0 { '!' } else { ' ' },
+                text.as_deref().unwrap_or_default()
+            )
         };
         let file = |it: &Annotated| format!("{}\n{}", it.file.display(), it.lines.iter().map(line).collect::<String>());
         self.iter().map(file).collect::<Vec<_>>().join("\n")

@@ -8,6 +8,7 @@ mod engines;
 mod findings;
 pub mod format;
 mod import;
+mod keys;
 mod live;
 mod output;
 mod programs;

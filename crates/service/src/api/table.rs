@@ -36,6 +36,7 @@ fn table() -> Vec<Route> {
         delete::<presets::RemovePreset>("/presets/{name}", Steer),
         get::<presets::DiffPreset>("/campaigns/{campaign}/presets/{name}/diff", Read),
         // Samples
+        post::<samples::UploadSamples>("/campaigns/{campaign}/samples", Curate).heavy(),
         patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
         get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
         get::<samples::GetLineage>("/campaigns/{campaign}/samples/{id}/lineage", Read),
@@ -54,6 +55,13 @@ fn table() -> Vec<Route> {
         post::<research::GenerateSkill>("/campaigns/{campaign}/skills", Run).unlogged().heavy(),
         get::<research::GetJournal>("/campaigns/{campaign}/journal", Read),
         post::<research::AddJournalEntry>("/campaigns/{campaign}/journal", Experiment).unlogged(),
+        // Coverage
+        get::<coverage::GetCoverage>("/campaigns/{campaign}/coverage", Read).heavy(),
+        get::<coverage::ListUnreached>("/campaigns/{campaign}/coverage/unreached", Read).heavy(),
+        get::<coverage::GetLcov>("/campaigns/{campaign}/coverage/lcov", Read).heavy(),
+        get::<coverage::GetAnnotatedSource>("/campaigns/{campaign}/coverage/source", Read).heavy(),
+        get::<coverage::FindSamplesReaching>("/campaigns/{campaign}/coverage/samples", Run).heavy(),
+        post::<coverage::DiffCoverage>("/campaigns/{campaign}/coverage/diff", Run).unlogged().heavy(),
         // Findings
         get::<findings::GetFinding>("/campaigns/{campaign}/findings/{id}", Findings),
         get::<findings::GetFindingReport>("/campaigns/{campaign}/findings/{id}/report", Findings).heavy(),

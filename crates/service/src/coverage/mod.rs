@@ -9,11 +9,11 @@ mod targets;
 
 pub use espalier_engine::Detail;
 use espalier_engine::{EdgeSet, Engine, SourceMap};
-use espalier_store::{Store, StoredSample};
-pub use lines::{Annotated, AnnotatedLine, Lcov, annotate, lcov};
+use espalier_store::Store;
+pub use lines::{Annotated, AnnotatedLine, Lcov, annotate, annotate_with_any, lcov};
 pub use region::Region;
 pub(crate) use sample::of_script;
-pub use sample::{Block, DiffRequest, Difference, Path, Reaching, SampleCoverage, Subject, diff, reaching};
+pub use sample::{Block, DiffRequest, Difference, Path, Reaching, Replayed, SampleCoverage, Subject, diff, reaching};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use summary::{Grouping, Row, Summary, summary, unreached};
@@ -48,16 +48,15 @@ impl Share {
 /// A campaign as it stands on the present build of an engine.
 struct Measured {
     engine: Engine,
-    corpus: Vec<StoredSample>,
     reached: EdgeSet,
+    /// How many samples have not run on it yet.
+    unmeasured: u64,
 }
 
 impl Measured {
     fn load(store: &Store, scope: &Scope, engine: Engine) -> Result<Self> {
-        let corpus = store.campaign(&scope.campaign).corpus(Some(engine.build_id()))?;
-        let measurements = corpus.iter().filter_map(|stored| stored.entry.measurement.as_ref());
-        let reached = measurements.flat_map(|measurement| &measurement.gained).collect();
-        Ok(Self { engine, corpus, reached })
+        let (reached, unmeasured) = store.campaign(&scope.campaign).reached(engine.build_id())?;
+        Ok(Self { engine, reached: reached.into_iter().collect(), unmeasured })
     }
 
     /// For a report, which would be all zeros if the campaign had not run on this build.

@@ -1,10 +1,11 @@
 //! What one sample reaches and in what order, and which samples reach a piece of code.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use espalier_campaign::{Ending, Id, Sample};
+use espalier_campaign::{Ending, Entry, Id, Sample};
 use espalier_engine::{EdgeSet, Executor, SourceMap};
 use espalier_generate::Config;
 use schemars::JsonSchema;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{CoverageRequest, Detail, Measured, tidy};
 use crate::config::in_force;
 use crate::playground::RunRequest;
-use crate::{Error, Result, Scope, Source, engines};
+use crate::{Error, Result, Scope, Source, corpus, engines};
 
 /// For a sample of the corpus, which has run to its end before.
 const REPLAY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -79,6 +80,14 @@ pub struct Reaching {
     pub size: usize,
 }
 
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Replayed {
+    /// Those that reach the most come first, and among them the smallest.
+    pub samples: Vec<Reaching>,
+    /// How many samples there was no time to run.
+    pub untried: usize,
+}
+
 /// `first_run` is what the executor has just reported, if the script came to its end. As in a campaign, an edge
 /// must repeat to be new.
 pub(crate) fn of_script(
@@ -118,8 +127,7 @@ pub fn diff(scope: &Scope, request: &DiffRequest) -> Result<Difference> {
         let script = match subject {
             Subject::File(source) => source.without_hashbang().text,
             Subject::Sample(id) => {
-                let found = store.campaign(&scope.campaign).find_samples(None, id)?;
-                let sample = Error::only_match(found, "sample", id)?.entry.sample;
+                let sample = corpus::find(&store, scope, id)?.entry.sample;
                 set_flags_for(&sample, &mut executor, &config);
                 sample.script().into_owned()
             }
@@ -136,38 +144,44 @@ pub fn diff(scope: &Scope, request: &DiffRequest) -> Result<Difference> {
 }
 
 /// Runs the corpus again, as a campaign stores only the edges that each sample was first to reach.
-/// Those that reach the most come first, and among them the smallest.
-pub fn reaching(scope: &Scope, request: &CoverageRequest) -> Result<Vec<Reaching>> {
+/// It begins with the samples that were first to reach some of the region, and starts none after `time`.
+pub fn reaching(scope: &Scope, request: &CoverageRequest, time: Duration) -> Result<Replayed> {
     let store = scope.open()?;
-    let Measured { engine, corpus, .. } = Measured::load(&store, scope, request.engine.resolve(&store, scope)?)?;
+    let (engine, hidden) = (request.engine.resolve(&store, scope)?, corpus::hidden(&store, scope)?);
+    let mut corpus = store.campaign(&scope.campaign).corpus(Some(engine.build_id()))?;
+    corpus.retain(|stored| !hidden.contains(&stored.entry.sample.id));
     let region = request.edges(&engine.source_map()?)?;
     if corpus.is_empty() {
         return Err(Error::NoSamples(scope.clone()));
     }
+    let was_first =
+        |entry: &Entry| entry.measurement.iter().flat_map(|it| &it.gained).any(|edge| region.contains(edge));
+    let mut entries: Vec<_> = corpus.iter().map(|stored| &stored.entry).collect();
     // Other flags take another process.
-    let mut samples: Vec<_> = corpus.iter().map(|stored| &stored.entry.sample).collect();
-    samples.sort_by_key(|sample| &sample.flags);
+    entries.sort_by_cached_key(|&entry| (!was_first(entry), &entry.sample.flags));
 
-    let config = in_force(&store, scope)?;
-    let job = |samples: &[&Sample]| -> Result<Vec<Reaching>> {
+    let (config, next, started) = (in_force(&store, scope)?, AtomicUsize::new(0), Instant::now());
+    let take = || entries.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| started.elapsed() < time);
+    let job = || -> Result<Vec<Reaching>> {
         let mut executor = engines::executor(&engine, &config)?;
         executor.mute_all()?;
         executor.unmute(region.iter())?;
-        let replay = |sample: &&Sample| {
+        let replay = |Entry { sample, .. }: &Entry| {
             set_flags_for(sample, &mut executor, &config);
             let execution = executor.run(&sample.script(), REPLAY_TIMEOUT)?;
             let edges = execution.edges.len() - execution.edges.difference(&region).count();
             Ok(Reaching { id: sample.id, edges: edges as u64, size: sample.source.len() })
         };
-        samples.iter().map(replay).collect()
+        std::iter::from_fn(take).copied().map(replay).collect()
     };
     let shares = thread::scope(|threads| {
-        let jobs = samples.chunks(samples.len().div_ceil(crate::cores())).map(|share| threads.spawn(|| job(share)));
+        let jobs = (0..crate::cores().min(entries.len())).map(|_| threads.spawn(job));
         jobs.collect::<Vec<_>>().into_iter().map(crate::join).collect::<Result<Vec<_>>>()
     })?;
-    let mut reaching: Vec<_> = shares.into_iter().flatten().filter(|sample| sample.edges > 0).collect();
-    reaching.sort_by_key(|sample| (std::cmp::Reverse(sample.edges), sample.size));
-    Ok(reaching)
+    let untried = entries.len() - shares.iter().map(Vec::len).sum::<usize>();
+    let mut samples: Vec<_> = shares.into_iter().flatten().filter(|sample| sample.edges > 0).collect();
+    samples.sort_by_key(|sample| (std::cmp::Reverse(sample.edges), sample.size, sample.id));
+    Ok(Replayed { samples, untried })
 }
 
 impl Path {

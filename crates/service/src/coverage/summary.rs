@@ -58,7 +58,7 @@ pub fn unreached(scope: &Scope, request: &CoverageRequest, limit: usize) -> Resu
 }
 
 fn tally(scope: &Scope, request: &CoverageRequest, by: Option<Grouping>) -> Result<Summary> {
-    let Measured { engine, corpus, reached } = Measured::require(scope, &request.engine)?;
+    let Measured { engine, reached, unmeasured } = Measured::require(scope, &request.engine)?;
     let map = engine.source_map()?;
     let by = by.unwrap_or(match (map.detail(), &request.within) {
         (Detail::Lines, None) => Grouping::File,
@@ -83,7 +83,6 @@ fn tally(scope: &Scope, request: &CoverageRequest, by: Option<Grouping>) -> Resu
     }
     let mut rows: Vec<_> = groups.into_iter().map(|(name, share)| Row { name, share }).collect();
     rows.sort_by(|a, b| (Reverse(a.share.edges), &a.name).cmp(&(Reverse(b.share.edges), &b.name)));
-    let unmeasured = corpus.iter().filter(|stored| stored.entry.measurement.is_none()).count() as u64;
     Ok(Summary { engine: engine.name().into(), build: map.detail(), by, total, unmeasured, rows, more: 0 })
 }
 

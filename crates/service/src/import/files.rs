@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::reader::{Reader, Test};
-use super::root::{Root, is_harness};
+use super::root::{Root, Shelf, is_harness, plain};
 use super::skip::{Cause, Skip};
 use crate::{Error, Result, Source};
 
@@ -33,7 +33,7 @@ pub fn read_all(paths: &[PathBuf], root: Option<&Path>) -> Result<Files> {
     for path in paths {
         let found = canonical(path)?;
         let root = root.clone().unwrap_or_else(|| Root::around(&found));
-        let reader = readers.entry(root.clone()).or_insert_with(|| Reader::new(root));
+        let reader = readers.entry(root.clone()).or_insert_with(|| Reader::new(Shelf::Folder(root)));
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
             match entry {
                 Ok(entry) if is_wanted(&entry) => files.add(entry, reader),
@@ -45,6 +45,24 @@ pub fn read_all(paths: &[PathBuf], root: Option<&Path>) -> Result<Files> {
     files.set_included_aside();
     files.skipped.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(files)
+}
+
+/// Of two files with one name, the later is what others include.
+pub fn read_uploaded(uploaded: Vec<Source>) -> Files {
+    let name_of = |file: &Source| plain(Path::new(&file.name));
+    let texts: HashMap<_, _> = uploaded.iter().map(|file| (name_of(file), file.text.clone())).collect();
+    let names: HashSet<_> = texts.keys().cloned().collect();
+    let (mut files, mut reader) = (Files::default(), Reader::new(Shelf::Uploaded(texts)));
+    for file in uploaded {
+        let name = name_of(&file);
+        if is_harness(&name, |other| names.contains(other)) {
+            files.helpers += 1;
+        } else {
+            files.push(file.name, reader.read_text(&name, &file.text));
+        }
+    }
+    files.set_included_aside();
+    files
 }
 
 /// A file that the user names is taken whatever it is called.
@@ -75,11 +93,14 @@ impl Files {
         let test = match entry.path().canonicalize() {
             // Opening a named pipe would wait for ever.
             _ if !entry.file_type().is_file() => Err(Skip::new(Cause::Unreadable, "it is not a regular file")),
-            Ok(file) if is_harness(&file) => return self.helpers += 1,
+            Ok(file) if is_harness(&file, Path::exists) => return self.helpers += 1,
             Ok(file) => reader.read(&file),
             Err(error) => Err(Skip::new(Cause::Unreadable, error)),
         };
-        let path = entry.path().display().to_string();
+        self.push(entry.path().display().to_string(), test);
+    }
+
+    fn push(&mut self, path: String, test: Result<Test, Skip>) {
         match test {
             Ok(test) => self.tests.push((path, test)),
             Err(skip) => self.skipped.push((path, skip)),

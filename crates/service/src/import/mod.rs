@@ -11,20 +11,24 @@ mod trial;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use espalier_campaign::{Finding, Id};
 use espalier_store::{Campaign, Import};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::files::Files;
 pub(crate) use self::files::is_javascript;
 pub use self::files::read_plain;
 use self::reader::Test;
 use crate::engines::{self, EngineChoice};
-use crate::{Error, Result, Scope};
+use crate::{Error, Result, Scope, Source};
 
 /// Samples in one transaction: few enough that a running campaign does not wait long to write.
 const BATCH: usize = 2000;
+/// The samples of an upload that have not run by then are left to the campaign.
+const UPLOAD_TRIAL_TIME: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ImportRequest {
@@ -91,21 +95,31 @@ pub struct CauseCount {
 
 /// Stores the samples first and runs them afterwards, so that stopping it early loses only the report.
 pub fn import(scope: &Scope, request: &ImportRequest) -> Result<Imported> {
-    let files = files::read_all(&request.paths, request.root.as_deref())?;
+    add(scope, files::read_all(&request.paths, request.root.as_deref())?, request.run_on.as_ref(), Duration::MAX)
+}
+
+/// As [`import`], for files that are not on this machine. Nothing is read from its disk.
+pub fn upload(scope: &Scope, files: Vec<Source>, engine: &EngineChoice) -> Result<Imported> {
+    add(scope, files::read_uploaded(files), Some(engine), UPLOAD_TRIAL_TIME)
+}
+
+fn add(scope: &Scope, files: Files, run_on: Option<&EngineChoice>, time: Duration) -> Result<Imported> {
     if files.tests.is_empty() && files.skipped.is_empty() && files.helpers == 0 {
         return Err(Error::NothingToImport);
     }
     let store = scope.create()?;
     let config = crate::config::in_force(&store, scope)?;
-    let engine = request.run_on.as_ref().map(|choice| choice.resolve(&store, scope)).transpose()?;
+    let engine = run_on.map(|choice| choice.resolve(&store, scope)).transpose()?;
     // An engine that does not start is refused while nothing has changed.
     engine.as_ref().map(|engine| engines::executor(engine, &config)).transpose()?;
 
     let campaign = store.campaign(&scope.campaign);
     let (paths, tests) = save(campaign, &files.tests)?;
-    let failures = engine.as_ref().map_or(Ok(Vec::new()), |engine| trial::failures(engine, &config, &tests))?;
+    let failures = engine.as_ref().map_or(Ok(Vec::new()), |engine| trial::failures(engine, &config, &tests, time))?;
     if let Some(engine) = &engine {
         campaign.add_known_findings(&known_findings(&failures), engine.name(), engine.build_id())?;
+        let crashed = failures.iter().filter_map(|failure| failure.finding.as_ref()?.sample);
+        campaign.record_crashes(&crashed.collect::<Vec<_>>(), engine.build_id())?;
     }
 
     let failed: Vec<_> = failures.into_iter().map(|failure| Problem::failed(paths[failure.index], failure)).collect();

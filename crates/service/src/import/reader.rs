@@ -10,10 +10,9 @@ use espalier_ast::{Field, Kind, MAX_SOURCE_BYTES, Name, Place, SourceType, Tree,
 use espalier_campaign::{Origin, Sample};
 
 use super::front_matter::FrontMatter;
-use super::root::Root;
+use super::root::Shelf;
 use super::skip::{Cause, Skip};
 use super::{loads, stand_ins};
-use crate::source;
 
 /// The files of test262's harness, and of mjsunit, whose place the stand-ins take.
 const REPLACED: [&str; 8] = [
@@ -47,24 +46,27 @@ struct Unit {
     needs: Vec<PathBuf>,
 }
 
-/// Reads the files under one root. It parses each include once, and equal preludes share their memory.
+/// Reads the files on one shelf. It parses each include once, and equal preludes share their memory.
 pub struct Reader {
-    root: Root,
+    shelf: Shelf,
     includes: HashMap<PathBuf, Result<Rc<Unit>, Skip>>,
     preludes: HashSet<Arc<str>>,
 }
 
 impl Reader {
-    pub fn new(root: Root) -> Self {
-        Self { root, includes: HashMap::new(), preludes: HashSet::new() }
+    pub fn new(shelf: Shelf) -> Self {
+        Self { shelf, includes: HashMap::new(), preludes: HashSet::new() }
     }
 
     /// `file` is canonical.
     pub fn read(&mut self, file: &Path) -> Result<Test, Skip> {
-        let text = source::read(file)?;
-        let front_matter = FrontMatter::of(&text);
-        let mut tree = parse_test(file, &text, front_matter.as_ref())?;
-        let needs = self.take_needs(file, &text, front_matter.as_ref(), &mut tree)?;
+        self.read_text(file, &self.shelf.read(file)?)
+    }
+
+    pub fn read_text(&mut self, file: &Path, text: &str) -> Result<Test, Skip> {
+        let front_matter = FrontMatter::of(text);
+        let mut tree = parse_test(file, text, front_matter.as_ref())?;
+        let needs = self.take_needs(file, text, front_matter.as_ref(), &mut tree)?;
         if tree.list(Tree::ROOT, Field::Body).next().is_none() {
             return Err(Skip::new(Cause::NoCode, "it has no statement to mutate"));
         }
@@ -114,7 +116,7 @@ impl Reader {
                 loaded.filter(|name| !Path::new(name).ends_with("mjsunit.js")).collect()
             }
         };
-        names.iter().map(|name| self.root.resolve(file, name)).collect()
+        names.iter().map(|name| self.shelf.resolve(file, name)).collect()
     }
 
     /// Adds what a unit needs to `units`, each once and after what it needs itself.
@@ -151,7 +153,7 @@ impl Reader {
     }
 
     fn read_include(&self, file: &Path) -> Result<Unit, Skip> {
-        let text = source::read(file)?;
+        let text = self.shelf.read(file)?;
         let mut tree = parse(&text, Some(SourceType::Script))?;
         // Otherwise its "use strict" would spread to the test that follows it.
         tree.set_list(Tree::ROOT, Field::Directives, [None; 0]);

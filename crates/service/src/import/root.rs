@@ -1,8 +1,10 @@
 //! The folder beyond which no include or load may reach.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
 
 use super::skip::{Cause, Skip};
+use crate::source;
 
 /// What shows that a folder is the top of a suite, the surest first.
 const LANDMARKS: [&str; 4] = ["harness/assert.js", "harness/sta.js", "test/mjsunit", "mjsunit.js"];
@@ -20,13 +22,11 @@ impl Root {
     }
 
     /// Finds what `file` names, from its own folder or one above it.
-    pub fn resolve(&self, file: &Path, name: &str) -> Result<PathBuf, Skip> {
+    fn resolve(&self, file: &Path, name: &str) -> Result<PathBuf, Skip> {
         let between = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.0));
-        // V8's tests name files from the top of its checkout, of which the root may be only a part.
-        let spellings = [Some(name), name.strip_prefix("test/"), name.strip_prefix("test/mjsunit/")];
         let mut cause = Cause::MissingInclude;
         for folder in between.chain([self.0.as_path()]) {
-            for found in spellings.iter().flatten().filter_map(|name| folder.join(name).canonicalize().ok()) {
+            for found in spellings(name).filter_map(|name| folder.join(name).canonicalize().ok()) {
                 if !found.starts_with(&self.0) {
                     cause = Cause::IncludeOutsideRoot;
                 } else if found.is_file() {
@@ -38,10 +38,57 @@ impl Root {
     }
 }
 
+/// Where a test and what it includes are read from.
+pub enum Shelf {
+    Folder(Root),
+    /// Texts by their [`plain`] names.
+    Uploaded(HashMap<PathBuf, String>),
+}
+
+impl Shelf {
+    pub fn read(&self, file: &Path) -> Result<String, Skip> {
+        match self {
+            Self::Folder(_) => Ok(source::read(file)?),
+            Self::Uploaded(texts) => Ok(texts[file].clone()),
+        }
+    }
+
+    /// Finds what `file` names.
+    pub fn resolve(&self, file: &Path, name: &str) -> Result<PathBuf, Skip> {
+        let texts = match self {
+            Self::Folder(root) => return root.resolve(file, name),
+            Self::Uploaded(texts) => texts,
+        };
+        // A browser sends single files without their folders.
+        let spellings = spellings(name).chain(name.rsplit('/').next());
+        let mut candidates =
+            spellings.flat_map(|name| file.ancestors().skip(1).map(move |folder| plain(&folder.join(name))));
+        let found = candidates.find(|candidate| texts.contains_key(candidate));
+        found.ok_or_else(|| Skip::new(Cause::MissingInclude, format!("{name} is not among the uploaded files")))
+    }
+}
+
+/// A name without a root, `.` or `..`.
+pub fn plain(name: &Path) -> PathBuf {
+    name.components().fold(PathBuf::new(), |mut plain, component| {
+        match component {
+            Component::Normal(part) => plain.push(part),
+            Component::ParentDir => _ = plain.pop(),
+            _ => {}
+        }
+        plain
+    })
+}
+
+/// V8's tests name files from the top of its checkout, of which the root may be only a part.
+fn spellings(name: &str) -> impl Iterator<Item = &str> {
+    ["", "test/", "test/mjsunit/"].into_iter().filter_map(|top| name.strip_prefix(top))
+}
+
 /// Whether a file belongs to a suite's own machinery, and is no test.
-pub fn is_harness(file: &Path) -> bool {
+pub fn is_harness(file: &Path, exists: impl Fn(&Path) -> bool) -> bool {
     let mut folders = file.ancestors().skip(1);
     file.ends_with("mjsunit.js")
         || file.file_name().is_some_and(|name| name.to_string_lossy().contains("_FIXTURE"))
-        || folders.any(|folder| folder.ends_with("harness") && folder.join("assert.js").exists())
+        || folders.any(|folder| folder.ends_with("harness") && exists(&folder.join("assert.js")))
 }

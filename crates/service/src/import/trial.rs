@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use espalier_campaign::{Finding, judge};
 use espalier_engine::{Engine, Executor, Outcome};
@@ -25,13 +25,14 @@ pub struct Failure {
     pub finding: Option<Finding>,
 }
 
-/// In the order of the tests.
-pub fn failures(engine: &Engine, config: &Config, tests: &[&Test]) -> Result<Vec<Failure>> {
-    let next = AtomicUsize::new(0);
+/// In the order of the tests. None is started after `time`.
+pub fn failures(engine: &Engine, config: &Config, tests: &[&Test], time: Duration) -> Result<Vec<Failure>> {
+    let (next, started) = (AtomicUsize::new(0), Instant::now());
     let job = || -> Result<Vec<Failure>> {
         let mut executor = engines::executor(engine, config)?;
         executor.mute_all()?;
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let indices = indices.take_while(|_| started.elapsed() < time);
         let mine = indices.map_while(|index| Some((index, *tests.get(index)?)));
         mine.filter_map(|(index, test)| try_one(&mut executor, config, index, test).transpose()).collect()
     };

@@ -121,6 +121,8 @@ CREATE TABLE measurements (
     PRIMARY KEY (campaign, sample, build)
 ) STRICT;
 
+CREATE INDEX crashes ON measurements (campaign, sample) WHERE ending = 'crashed';
+
 CREATE TABLE findings (
     campaign TEXT NOT NULL REFERENCES campaigns,
     id TEXT NOT NULL,

@@ -1,12 +1,14 @@
 //! Keys, and the log of what was done with them.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::access::{Grant, Role, RoleCapabilities};
 use crate::activity::{self, Activity};
-use crate::api::{Context, Operation, Page, Paging, routes};
+use crate::api::{Context, Operation, Page, Paging, Route, routes};
 use crate::keys::{self, Issued, Key};
 
 /// Shows the key that asks, and what it may do.
@@ -18,7 +20,9 @@ impl Operation for GetMe {
 
     fn run(self, context: &Context) -> Result<Self::Output> {
         let allowed = routes().iter().filter(|route| route.needs.is_none_or(|needed| context.scope.allows(needed)));
-        Ok(Me { key: context.key.clone(), operations: allowed.map(|route| route.id.clone()).collect() })
+        let endpoint = |route: &Route| Endpoint { method: route.method.name().into(), path: route.path.into() };
+        let operations = allowed.map(|route| (route.id.clone(), endpoint(route))).collect();
+        Ok(Me { key: context.key.clone(), operations })
     }
 }
 
@@ -26,8 +30,15 @@ impl Operation for GetMe {
 pub struct Me {
     #[serde(flatten)]
     pub key: Key,
-    /// The ids of the operations that it may call.
-    pub operations: Vec<String>,
+    /// The operations that it may call, by id.
+    pub operations: BTreeMap<String, Endpoint>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Endpoint {
+    pub method: String,
+    /// Below `/api/v1`. Each `{name}` stands for that field of the request.
+    pub path: String,
 }
 
 /// Lists the roles with their capabilities.

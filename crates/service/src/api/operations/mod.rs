@@ -1,6 +1,7 @@
 //! The requests, by area. Each checks what is particular to a key, and calls the function that the command line calls.
 
 pub mod config;
+pub mod coverage;
 pub mod findings;
 pub mod keys;
 pub mod plans;

@@ -3,15 +3,42 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::access::Capability;
 use crate::api::{Context, Operation, Page, Paging, at_most};
 use crate::corpus::{self, SampleDetail};
+use crate::engines::EngineChoice;
+use crate::import::{self, Imported};
 use crate::lineage::{self, Step};
 use crate::search::{self, Adjusted, Adjustment, Selection};
+use crate::{Result, Source};
 
 const MAX_IDS: usize = 1000;
 const MAX_TAGS: usize = 20;
+const MAX_FILES: usize = 1000;
+const MAX_NAME_BYTES: usize = 500;
+
+/// Adds JavaScript files to the corpus, and runs each once.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct UploadSamples {
+    pub campaign: String,
+    /// They can load or include each other by name, and nothing else.
+    #[schemars(length(max = MAX_FILES))]
+    pub files: Vec<Source>,
+    /// Without one, the campaign's.
+    pub engine: Option<String>,
+}
+
+impl Operation for UploadSamples {
+    type Output = Imported;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        at_most("the number of files", self.files.len(), MAX_FILES)?;
+        for file in &self.files {
+            at_most("the length of a file's name", file.name.len(), MAX_NAME_BYTES)?;
+        }
+        import::upload(&context.scope, self.files, &EngineChoice::confined(self.engine))
+    }
+}
 
 /// Shows a sample with its code.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

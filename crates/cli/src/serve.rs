@@ -1,0 +1,98 @@
+//! `espalier serve` and `fuzz --serve`. `docs/server.md` is their manual.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use espalier_server::{PublicUrl, Router, Server};
+use espalier_service::access::{Grant, Role};
+use espalier_service::api::Api;
+use espalier_service::keys;
+use serde::Serialize;
+
+use crate::display::{self, Show};
+use crate::{Handler, interrupt};
+
+#[derive(Args)]
+#[group(id = "server")]
+pub struct ServeArguments {
+    /// The address to listen on; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7357")]
+    listen: SocketAddr,
+    /// The URL at which users reach the server, if it has a name or stands behind a proxy
+    #[arg(long, value_name = "URL")]
+    public_url: Option<PublicUrl>,
+    /// A folder that holds an engine's source, to show coverage in; it can be repeated
+    #[arg(long = "source", value_name = "DIR")]
+    sources: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Listening {
+    url: String,
+    /// An admin's key, on the workspace's first start.
+    key: Option<String>,
+}
+
+impl Show for Listening {
+    fn show(&self) -> String {
+        String::new()
+    }
+}
+
+/// A server that has its address, and does not answer yet.
+struct Ready {
+    server: Server,
+    api: Arc<Api>,
+}
+
+impl Handler {
+    pub fn serve(&self, arguments: ServeArguments) -> Result<ExitCode> {
+        let stop = interrupt::flag()?;
+        let (ready, listening) = self.listen(arguments)?;
+        self.show(listening)?;
+        ready.serve(stop)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn listen(&self, ServeArguments { listen, public_url, sources }: ServeArguments) -> Result<(Ready, Listening)> {
+        for folder in &sources {
+            ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        }
+        let server = Server::bind(listen, public_url.clone(), display::note)
+            .with_context(|| format!("cannot listen on {listen}; --listen takes another address"))?;
+        let api = Arc::new(Api::open(&self.scope.workspace, sources)?);
+
+        let url = format!("http://{}", server.address());
+        display::note(&format!("Listening on {url}"));
+        if !listen.ip().is_loopback() {
+            display::note(
+                "warning: keys and findings cross the network in the clear; use a proxy with TLS or a tunnel",
+            );
+        }
+        let key = self.first_key()?;
+        display::note(&match &key {
+            Some(key) => format!("Sign in at {}/#key={key}", public_url.as_ref().map_or(&url, |url| &url.origin)),
+            None => "Sign in with your key; `espalier key create USER` issues one".into(),
+        });
+        Ok((Ready { server, api }, Listening { url, key }))
+    }
+
+    fn first_key(&self) -> Result<Option<String>> {
+        if !keys::list(&self.scope, None)?.is_empty() {
+            return Ok(None);
+        }
+        let grant = Grant { role: Role::Admin, capabilities: None, campaigns: None };
+        Ok(Some(self.issue("admin", "first start", grant)?.key))
+    }
+}
+
+impl Ready {
+    fn serve(self, stop: &AtomicBool) -> Result<()> {
+        self.server.serve(self.api, Router::new(), stop).context("the server failed")
+    }
+}
