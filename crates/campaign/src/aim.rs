@@ -1,34 +1,62 @@
 //! The code that a campaign is aimed at.
 
+use std::collections::BTreeMap;
+
 use espalier_engine::EdgeSet;
+use espalier_generate::Plan;
 use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
 
 use crate::protocol::TargetProgress;
 use crate::tuning::{NEAR_TARGET, TARGET_PROBES, USUAL_PROBES_SMOOTHING};
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Target {
     /// What progress calls it.
     pub name: String,
-    pub edges: EdgeSet,
+    pub edges: RoaringBitmap,
+}
+
+impl Target {
+    pub fn progress(&self, reached: &EdgeSet) -> TargetProgress {
+        let reached = self.edges.iter().filter(|&edge| reached.contains(edge)).count() as u64;
+        TargetProgress { name: self.name.clone(), reached, edges: self.edges.len() }
+    }
+
+    fn probes(&self) -> impl Iterator<Item = u32> {
+        self.edges.iter().step_by((self.edges.len() as usize).div_ceil(TARGET_PROBES).max(1))
+    }
 }
 
 /// The default is no aim at all.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Aim {
     targets: Vec<Target>,
     inside: RoaringBitmap,
     near: RoaringBitmap,
     /// A few edges of each target, which tell how much of it a run has reached. They are never muted.
     probes: RoaringBitmap,
+    /// The same of each target that a mutation plan names.
+    planned: BTreeMap<String, RoaringBitmap>,
 }
 
 impl Aim {
     /// `near` is the code through which the targets are reached.
     pub fn new(targets: Vec<Target>, near: &EdgeSet) -> Self {
         let inside = targets.iter().flat_map(|target| target.edges.iter()).collect();
-        let stride = |target: &Target| target.edges.len().div_ceil(TARGET_PROBES).max(1);
-        let probes = targets.iter().flat_map(|target| target.edges.iter().step_by(stride(target))).collect();
-        Self { targets, inside, near: near.iter().collect(), probes }
+        let probes = targets.iter().flat_map(Target::probes).collect();
+        Self { targets, inside, near: near.iter().collect(), probes, planned: BTreeMap::new() }
+    }
+
+    /// Says what a name among the `targets` of a plan stands for.
+    pub fn add_planned(&mut self, target: &Target) {
+        self.planned.insert(target.name.clone(), target.probes().collect());
+    }
+
+    /// Whether a run has missed one of a plan's targets. One that this engine lacks does not count.
+    pub(crate) fn strays(&self, plan: &Plan, edges: &EdgeSet) -> bool {
+        let mut targets = plan.targets.iter().filter_map(|name| self.planned.get(name));
+        targets.any(|probes| !probes.iter().any(|probe| edges.contains(probe)))
     }
 
     /// How much a sample counts among those that lead to the targets. The samples that gained the targets' edges
@@ -44,7 +72,7 @@ impl Aim {
     }
 
     pub(crate) fn is_probe(&self, edge: u32) -> bool {
-        self.probes.contains(edge)
+        self.probes.contains(edge) || self.planned.values().any(|probes| probes.contains(edge))
     }
 
     /// Whether a run has reached more of the targets than is `usual`, a running mean that this updates.
@@ -55,12 +83,7 @@ impl Aim {
     }
 
     pub(crate) fn progress(&self, reached: &EdgeSet) -> Vec<TargetProgress> {
-        let progress = |Target { name, edges }: &Target| TargetProgress {
-            name: name.clone(),
-            reached: (edges.len() - edges.difference(reached).count()) as u64,
-            edges: edges.len() as u64,
-        };
-        self.targets.iter().map(progress).collect()
+        self.targets.iter().map(|target| target.progress(reached)).collect()
     }
 }
 

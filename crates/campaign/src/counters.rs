@@ -3,7 +3,9 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::protocol::{Ending, Statistics};
+use espalier_generate::{Mutation, Mutator};
+
+use crate::protocol::{Ending, Statistics, Yield};
 
 /// The median size is exact to this many bytes.
 const SIZE_STEP: usize = 8;
@@ -24,6 +26,36 @@ impl Counter {
     }
 }
 
+#[derive(Default)]
+struct YieldCounters {
+    tries: Counter,
+    valid: Counter,
+    kept: Counter,
+    edges: Counter,
+    findings: Counter,
+}
+
+impl YieldCounters {
+    fn count(&self, ending: Ending, new_edges: usize) {
+        self.tries.add();
+        match ending {
+            Ending::Ok => _ = self.valid.add(),
+            Ending::Crashed => _ = self.findings.add(),
+            Ending::Threw | Ending::TimedOut => {}
+        }
+        if new_edges > 0 {
+            self.kept.add();
+            self.edges.0.fetch_add(new_edges as u64, Relaxed);
+        }
+    }
+
+    fn get(&self) -> Yield {
+        let [findings, edges, kept, valid, tries] =
+            [&self.findings, &self.edges, &self.kept, &self.valid, &self.tries].map(Counter::get);
+        Yield { tries, valid, kept, edges, findings }
+    }
+}
+
 pub struct Counters {
     executions: Counter,
     execution_limit: u64,
@@ -35,6 +67,8 @@ pub struct Counters {
     examined: Counter,
     compared: Counter,
     sizes: Box<[Counter]>,
+    generated: YieldCounters,
+    mutated: [YieldCounters; Mutator::ALL.len()],
 }
 
 impl Counters {
@@ -50,6 +84,8 @@ impl Counters {
             examined: Counter::default(),
             compared: Counter::default(),
             sizes: (0..SIZE_STEPS).map(|_| Counter::default()).collect(),
+            generated: YieldCounters::default(),
+            mutated: std::array::from_fn(|_| YieldCounters::default()),
         }
     }
 
@@ -70,6 +106,17 @@ impl Counters {
         earlier
     }
 
+    pub fn count_yield(&self, mutations: &[Mutation], ending: Ending, new_edges: usize) {
+        if mutations.is_empty() {
+            self.generated.count(ending, new_edges);
+        }
+        for (&mutator, counters) in Mutator::ALL.iter().zip(&self.mutated) {
+            if mutations.iter().any(|mutation| mutation.mutator == mutator) {
+                counters.count(ending, new_edges);
+            }
+        }
+    }
+
     pub fn count_syntax_check(&self, parsed: bool) {
         self.syntax_checks.add();
         if !parsed {
@@ -86,7 +133,10 @@ impl Counters {
 
     /// Leaves at zero what is not counted here.
     pub fn statistics(&self) -> Statistics {
+        let mutated = Mutator::ALL.iter().map(|mutator| mutator.name()).zip(&self.mutated);
+        let yields = mutated.chain([("generate", &self.generated)]);
         Statistics {
+            yields: yields.map(|(name, counters)| (name.to_owned(), counters.get())).collect(),
             executions: self.executions.get().min(self.execution_limit),
             valid: self.valid.get(),
             timed_out: self.timed_out.get(),

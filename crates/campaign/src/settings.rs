@@ -1,4 +1,4 @@
-//! A configuration, resolved for one engine.
+//! A configuration and an aim, resolved for one engine.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,14 +11,16 @@ use espalier_generate::{Config, Model};
 use fastrand::Rng;
 
 use crate::tuning::{LONG_TIMEOUT, LONG_TIMEOUT_FLOOR, RERUN_TIMEOUT, SHORT_TIMEOUT, SLOWDOWN};
-use crate::{Error, Examiner, Oracles, Sample};
+use crate::{Aim, Error, Examiner, Oracles, Sample};
 
 /// Refuses a configuration that a campaign on this engine would refuse.
 pub fn check_config(config: &Config, engine: &Engine, description: &EngineDescription) -> Result<(), Error> {
     Settings::new(config, engine, description, &Oracles::default()).map(drop)
 }
 
+#[derive(Clone)]
 pub struct Settings {
+    pub aim: Arc<Aim>,
     pub model: Arc<Model>,
     pub limits: Limits,
     pub timeouts: Timeouts,
@@ -50,6 +52,7 @@ impl Settings {
         optional_flags.retain(|flag, _| !execution.flags.contains(flag));
         let flags = execution.flags.clone();
         Ok(Self {
+            aim: Arc::default(),
             model,
             limits,
             timeouts,
@@ -58,6 +61,10 @@ impl Settings {
             flags,
             optional_flags,
         })
+    }
+
+    pub fn aimed(self, aim: Arc<Aim>) -> Self {
+        Self { aim, ..self }
     }
 
     pub fn draw_flags(&self, rng: &mut Rng) -> Vec<String> {

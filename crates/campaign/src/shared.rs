@@ -7,23 +7,24 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use espalier_engine::Engine;
 
-use crate::Aim;
 use crate::corpus::{Corpus, Hits};
 use crate::counters::Counters;
 use crate::findings::Findings;
-use crate::protocol::{Event, Oracles, Origin, Sample, Saved};
+use crate::protocol::{Event, Oracles, Origin, Sample, Saved, Watch};
 use crate::settings::Settings;
 
 /// No lock is held while a script runs, and none while another is taken.
 pub struct Shared {
     pub engine: Engine,
     pub oracles: Oracles,
-    pub aim: Arc<Aim>,
+    pub jobs: usize,
+    pub events: Events,
     pub counters: Counters,
     pub hits: Arc<Hits>,
     /// Also ends the scripts that are running.
     pub stopping: Arc<AtomicBool>,
     pub settings: Lock<Arc<Settings>>,
+    pub watch: Lock<Arc<Watch>>,
     /// Stored samples that wait for the oracles, the imports last and so first to be taken.
     pub unexamined: Lock<Vec<Sample>>,
     pub corpus: Lock<Corpus>,
@@ -34,15 +35,14 @@ impl Shared {
     pub fn new(
         engine: Engine,
         oracles: Oracles,
-        aim: Aim,
+        jobs: usize,
         settings: Settings,
         saved: Saved,
         executions: Option<u64>,
         events: &Events,
     ) -> Self {
         let hits = Arc::new(Hits::new(settings.edge_count));
-        let aim = Arc::new(aim);
-        let mut corpus = Corpus::new(hits.clone(), aim.clone(), events.clone());
+        let mut corpus = Corpus::new(hits.clone(), settings.aim.clone(), events.clone());
         let waiting = saved.corpus.iter().filter(|_| !oracles.kinds.is_empty());
         let mut unexamined: Vec<_> = waiting.map(|entry| entry.sample.clone()).collect();
         unexamined.sort_by_key(|sample| sample.origin == Origin::Imported);
@@ -51,7 +51,9 @@ impl Shared {
         Self {
             engine,
             oracles,
-            aim,
+            jobs,
+            events: events.clone(),
+            watch: Lock(Mutex::default()),
             counters: Counters::new(executions),
             hits,
             stopping: Arc::default(),

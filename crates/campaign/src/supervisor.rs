@@ -42,16 +42,16 @@ pub fn run(setup: Setup, commands: Receiver<Command>, events: Sender<Event>) -> 
 fn start(setup: Setup, commands: Receiver<Command>, events: Events) -> Result<Statistics, Error> {
     let started = Instant::now();
     let Setup { engine, description, config, oracles, aim, jobs, seed, time, executions, saved } = setup;
-    let settings = Settings::new(&config, &engine, &description, &oracles)?;
+    let settings = Settings::new(&config, &engine, &description, &oracles)?.aimed(aim.into());
     let earlier_runs = saved.earlier_runs;
-    let shared = &Shared::new(engine, oracles, aim, settings, saved, executions, &events);
-    let supervisor = Supervisor { shared, description, events, started };
+    let shared = &Shared::new(engine, oracles, jobs, settings, saved, executions, &events);
+    let supervisor = Supervisor { shared, description, started };
 
     let result = thread::scope(|scope| {
         let stop = shared.stop_on_drop();
         let jobs = (0..jobs as u64).map(|index| {
             let seed = xxh3_64([seed, earlier_runs, index].map(u64::to_le_bytes).as_flattened());
-            spawn(scope, format!("job {index}"), move || job::run(shared, seed))
+            spawn(scope, format!("job {index}"), move || job::run(shared, index as usize, seed))
         });
         let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
         supervisor.serve(&commands, time.unwrap_or(Duration::MAX));
@@ -79,7 +79,6 @@ fn join<T>(thread: ScopedJoinHandle<T>) -> T {
 struct Supervisor<'a> {
     shared: &'a Shared,
     description: EngineDescription,
-    events: Events,
     started: Instant,
 }
 
@@ -101,6 +100,8 @@ impl Supervisor<'_> {
                 Ok(Command::Steer(entries)) => {
                     entries.into_iter().for_each(|entry| self.shared.corpus.lock().steer(entry))
                 }
+                Ok(Command::Aim(aim)) => self.aim(aim.into()),
+                Ok(Command::Watch(watch)) => *self.shared.watch.lock() = Arc::new(watch),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => thread::sleep(TICK),
             }
@@ -111,18 +112,27 @@ impl Supervisor<'_> {
         match Settings::new(config, &self.shared.engine, &self.description, &self.shared.oracles) {
             Ok(settings) => {
                 self.shared.findings.lock().set_rules(settings.triage.clone());
-                *self.shared.settings.lock() = Arc::new(settings);
+                let mut current = self.shared.settings.lock();
+                *current = Arc::new(settings.aimed(current.aim.clone()));
             }
-            Err(error) => self.events.send(Event::Refused(error.to_string())),
+            Err(error) => self.shared.events.send(Event::Refused(error.to_string())),
         }
+    }
+
+    /// Jobs start afresh as under a new configuration, so no edge of a new target stays muted.
+    fn aim(&self, aim: Arc<Aim>) {
+        self.shared.corpus.lock().set_aim(aim.clone());
+        let mut current = self.shared.settings.lock();
+        *current = Arc::new(Settings::clone(&current).aimed(aim));
     }
 
     /// Whatever the statistics count has been sent before them.
     fn report(&self) -> Statistics {
         let mut statistics = Statistics { elapsed: self.started.elapsed(), ..self.shared.counters.statistics() };
+        statistics.engine_edges = self.shared.settings.lock().edge_count.into();
         self.shared.corpus.lock().report(&mut statistics);
         self.shared.findings.lock().report(&mut statistics);
-        self.events.send(Event::Progress(statistics.clone()));
+        self.shared.events.send(Event::Progress(statistics.clone()));
         statistics
     }
 }

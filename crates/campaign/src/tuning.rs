@@ -102,6 +102,17 @@ pub const ORACLE_SLOWDOWN: u32 = 8;
 /// How many samples of the corpus may wait for a job's oracles.
 pub const KEPT_SUSPECTS: usize = 20_000;
 
+// The observer.
+
+/// A job shows at most one new sample in this time, and one more variant of a watched sample.
+pub const OBSERVATION_INTERVAL: Duration = Duration::from_millis(200);
+/// More jobs than this show theirs less often, so that the whole rate stays the same.
+pub const OBSERVED_JOBS: usize = 8;
+/// A sample takes one more interval for each time that it has this many bytes.
+pub const OBSERVED_BYTES: usize = 8 << 10;
+/// Of a job's time, for the variants of watched samples.
+pub const WATCHED_SHARE: f64 = 0.02;
+
 // Overheads.
 
 /// Parsed parents are dropped, oldest first, while together they have more nodes than this.

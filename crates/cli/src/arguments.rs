@@ -10,12 +10,14 @@ use espalier_service::coverage::Region;
 use espalier_service::engines::EngineChoice;
 use espalier_service::fuzz::FindingKind;
 
+use crate::campaigns::{CampaignCommand, ObserveArguments, TargetsCommand};
 use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::{CoverageArguments, TargetArgument};
+use crate::experiments::ExperimentCommand;
 use crate::findings::FindingsCommand;
 use crate::keys::{ActivityArguments, KeyCommand};
 use crate::serve::ServeArguments;
-use crate::steering::{PlanCommand, PreviewArguments, SearchArguments, SetArguments};
+use crate::steering::{PlanCommand, PreviewArguments, RelatedArguments, SearchArguments, SetArguments};
 
 /// A fuzzer for JavaScript engines, steered along the syntax tree
 #[derive(Parser)]
@@ -56,7 +58,7 @@ pub enum Command {
         /// Stop after this many scripts have run
         #[arg(long, value_name = "N")]
         executions: Option<u64>,
-        /// How many engines run at once [default: one for each core]
+        /// How many engines run at once [default: the campaign's, or one for each core]
         #[arg(long, value_name = "N")]
         jobs: Option<NonZeroUsize>,
         /// Where random choices start [default: a random one]
@@ -67,10 +69,21 @@ pub enum Command {
         /// The share of the time that the bytecode and JIT oracles may take together [default: 0.5]
         #[arg(long, value_name = "SHARE", requires = "oracle", value_parser = share)]
         oracle_share: Option<f64>,
-        /// Aim at this code: function:GLOB, file:GLOB, file:PATH:FROM-TO or patch:FILE
+        /// Make this code the campaign's target: function:GLOB, file:GLOB, file:PATH:FROM-TO or patch:FILE
         #[arg(long = "target", value_name = "TARGET")]
         targets: Vec<TargetArgument>,
     },
+    /// List, create, clone and archive campaigns, and keep their goals and notes
+    #[command(subcommand)]
+    Campaign(CampaignCommand),
+    /// Aim a campaign at parts of the engine's code
+    #[command(subcommand)]
+    Targets(TargetsCommand),
+    /// Compare two configurations side by side
+    #[command(subcommand)]
+    Experiment(ExperimentCommand),
+    /// Show what a running campaign picks, changes and runs
+    Observe(ObserveArguments),
     /// Show and change what a campaign generates
     #[command(subcommand)]
     Config(ConfigCommand),
@@ -210,6 +223,8 @@ pub enum CorpusCommand {
     Search(SearchArguments),
     /// Give samples a priority, tags or a share of the time
     Set(SetArguments),
+    /// Find the samples and findings that are like one of either
+    Related(RelatedArguments),
     /// Show a sample's ancestors as a sequence of diffs
     Lineage {
         /// Its id, or the first digits of it
@@ -256,6 +271,10 @@ enum Oracle {
 }
 
 impl OracleArguments {
+    pub fn given(&self) -> Option<Vec<FindingKind>> {
+        (!self.oracle.is_empty()).then(|| self.kinds())
+    }
+
     pub fn kinds(&self) -> Vec<FindingKind> {
         let kind = |oracle: &Oracle| match oracle {
             Oracle::Crash => FindingKind::Crash,

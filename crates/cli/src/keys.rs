@@ -94,7 +94,7 @@ impl Handler {
 
     /// Enters a change by the machine's owner in the activity log.
     pub fn log(&self, operation: &str, capability: Capability, request: Value) -> Result<()> {
-        let author = Author::Owner(std::env::var("USER").unwrap_or_else(|_| "owner".into()));
+        let author = Author::Owner(crate::campaigns::owner());
         Ok(activity::record(&self.scope, author, operation, capability, serde_json::from_value(request)?)?)
     }
 }

@@ -1,9 +1,11 @@
 //! The `espalier` binary: it turns arguments into requests to `espalier_service`, and shows the results.
 
 mod arguments;
+mod campaigns;
 mod config;
 mod coverage;
 mod display;
+mod experiments;
 mod findings;
 mod interrupt;
 mod keys;
@@ -81,7 +83,7 @@ impl Handler {
         let scope = &self.scope;
         match command {
             Command::Fuzz { engine, config, time, executions, jobs, seed, oracles, oracle_share, targets } => {
-                let oracles = Oracles::new(&oracles.kinds(), oracle_share);
+                let oracles = oracles.given().map(|kinds| Oracles::new(&kinds, oracle_share));
                 let config = config.as_deref().map(Source::read).transpose()?;
                 let targets = targets.into_iter().map(TargetArgument::read).collect::<Result<_>>()?;
                 let request =
@@ -89,6 +91,10 @@ impl Handler {
                 let mut live = Live::new();
                 self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
             }
+            Command::Campaign(command) => self.campaign(command),
+            Command::Targets(command) => self.targets(command),
+            Command::Experiment(command) => self.experiment(command),
+            Command::Observe(arguments) => self.observe(arguments),
             Command::Coverage(arguments) => self.coverage(arguments),
             Command::Engine(command) => self.engine(command),
             Command::Corpus(command) => self.corpus(command),
@@ -146,6 +152,7 @@ impl Handler {
             CorpusCommand::List => self.show(corpus::list(&self.scope)?),
             CorpusCommand::Search(arguments) => self.search(arguments),
             CorpusCommand::Set(arguments) => self.set(arguments),
+            CorpusCommand::Related(arguments) => self.related(arguments),
             CorpusCommand::Lineage { id } => self.show(lineage::lineage(&self.scope, &id)?),
             CorpusCommand::Show { id } => self.show(corpus::show(&self.scope, &id)?),
         }

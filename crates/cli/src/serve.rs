@@ -1,6 +1,7 @@
 //! `espalier serve` and `fuzz --serve`. `docs/server.md` is their manual.
 
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use clap::Args;
 use espalier_server::{PublicUrl, Router, Server};
 use espalier_service::access::{Grant, Role};
 use espalier_service::api::Api;
+use espalier_service::campaigns::Manager;
 use espalier_service::keys;
 use serde::Serialize;
 
@@ -29,6 +31,9 @@ pub struct ServeArguments {
     /// A folder that holds an engine's source, to show coverage in; it can be repeated
     #[arg(long = "source", value_name = "DIR")]
     sources: Vec<PathBuf>,
+    /// How many jobs its campaigns and experiments may run together [default: one for each core]
+    #[arg(long, value_name = "N")]
+    cores: Option<NonZeroUsize>,
 }
 
 #[derive(Serialize)]
@@ -55,17 +60,24 @@ impl Handler {
         let stop = interrupt::flag()?;
         let (ready, listening) = self.listen(arguments)?;
         self.show(listening)?;
-        ready.serve(stop)?;
-        Ok(ExitCode::SUCCESS)
+        let manager = ready.api.manager.clone();
+        manager.resume()?;
+        let served = ready.serve(stop);
+        manager.shut_down();
+        served.and(Ok(ExitCode::SUCCESS))
     }
 
-    fn listen(&self, ServeArguments { listen, public_url, sources }: ServeArguments) -> Result<(Ready, Listening)> {
+    fn listen(
+        &self,
+        ServeArguments { listen, public_url, sources, cores }: ServeArguments,
+    ) -> Result<(Ready, Listening)> {
         for folder in &sources {
             ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         }
         let server = Server::bind(listen, public_url.clone(), display::note)
             .with_context(|| format!("cannot listen on {listen}; --listen takes another address"))?;
-        let api = Arc::new(Api::open(&self.scope.workspace, sources)?);
+        let manager = Manager::new(self.scope.workspace.clone(), cores, false);
+        let api = Arc::new(Api::open(&self.scope.workspace, sources, manager)?);
 
         let url = format!("http://{}", server.address());
         display::note(&format!("Listening on {url}"));

@@ -1,4 +1,4 @@
-//! Commands that steer single samples: `plan`, `preview`, and `corpus search` and `set`.
+//! Commands that steer single samples: `plan`, `preview`, and `corpus search`, `set` and `related`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgGroup, Args, Subcommand, value_parser};
 use espalier_service::preview::{self, PreviewRequest, Subject};
+use espalier_service::related::{self, RelatedRequest, Relation};
 use espalier_service::search::{self, Adjustment, Origin, Priority, Query, Selection};
 use espalier_service::{Source, plans};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -113,7 +114,27 @@ pub struct SetArguments {
     remove_tag: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct RelatedArguments {
+    /// A sample's id, or the first digits of it
+    #[arg(required_unless_present = "finding")]
+    id: Option<String>,
+    /// Start from this finding instead
+    #[arg(long, value_name = "ID", conflicts_with = "id")]
+    finding: Option<String>,
+    /// ancestor, pattern or coverage
+    #[arg(long, value_parser = word::<Relation>, default_value = "pattern")]
+    by: Relation,
+    /// List at most this many of each [default: 10]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+}
+
 impl Handler {
+    pub fn related(&self, RelatedArguments { id, finding, by, limit }: RelatedArguments) -> Result<ExitCode> {
+        self.show(related::related(&self.scope, &RelatedRequest { sample: id, finding, by, limit })?)
+    }
+
     pub fn plan(&self, command: PlanCommand) -> Result<ExitCode> {
         match command {
             PlanCommand::Show { id } => self.show(plans::show(&self.scope, &id)?),

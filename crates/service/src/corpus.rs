@@ -16,6 +16,9 @@ use serde::{Deserialize, Serialize};
 use crate::access::Capability;
 use crate::{Error, Result, Scope, Source};
 
+/// In characters.
+const EXCERPT: usize = 100;
+
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SampleSummary {
     pub id: Id,
@@ -32,6 +35,8 @@ pub struct SampleSummary {
     pub share: f64,
     pub tags: Vec<String>,
     pub has_plan: bool,
+    /// The start of its source, on one line.
+    pub excerpt: String,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -56,7 +61,7 @@ pub struct Exported {
 pub fn list(scope: &Scope) -> Result<Vec<SampleSummary>> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
-    let build = campaign.last_run()?.map(|run| run.build);
+    let build = campaign.build()?;
     Ok(campaign.corpus(build.as_deref())?.iter().map(summarise).collect())
 }
 
@@ -89,7 +94,7 @@ pub fn export(scope: &Scope, folder: &Path) -> Result<Exported> {
 /// The sample whose id begins with these digits, as measured on the engine that the campaign last ran on.
 pub(crate) fn find(store: &Store, scope: &Scope, id: &str) -> Result<StoredSample> {
     let campaign = store.campaign(&scope.campaign);
-    let build = campaign.last_run()?.map(|run| run.build);
+    let build = campaign.build()?;
     let (mut matches, hidden) = (campaign.find_samples(build.as_deref(), id)?, hidden(store, scope)?);
     matches.retain(|stored| !hidden.contains(&stored.entry.sample.id));
     Error::only_match(matches, "sample", id)
@@ -119,5 +124,12 @@ pub(crate) fn summarise(StoredSample { entry, imported_from, tags, .. }: &Stored
         share: entry.share,
         tags: tags.clone(),
         has_plan: entry.sample.plan.is_some(),
+        excerpt: entry
+            .sample
+            .source
+            .split_whitespace()
+            .flat_map(|word| word.chars().chain([' ']))
+            .take(EXCERPT)
+            .collect(),
     }
 }

@@ -17,7 +17,7 @@ const VITAL_CHECKS: [&str; 2] = ["handshake", "coverage"];
 /// Which engine an operation runs, and how.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct EngineChoice {
-    /// Without one, the engine that the campaign last ran on, or else the built-in one.
+    /// Without one, the campaign's own, or else the built-in one.
     pub name: Option<String>,
     pub unconfined: bool,
 }
@@ -94,9 +94,8 @@ impl EngineChoice {
     }
 
     pub(crate) fn resolve(&self, store: &Store, scope: &Scope) -> Result<Engine> {
-        let last = store.campaign(&scope.campaign).last_run()?.map(|run| run.engine);
-        let name = self.name.clone().or(last).unwrap_or(Registration::quickjs().name);
-        resolve(&find(store, &name)?, self.unconfined)
+        let own = crate::campaigns::engine_name(&store.campaign(&scope.campaign).settings()?);
+        resolve(&find(store, self.name.as_ref().unwrap_or(&own))?, self.unconfined)
     }
 }
 

@@ -8,7 +8,9 @@ use espalier_generate::Plan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::engines::EngineChoice;
 use crate::syntax::{Place, places_of};
+use crate::targets::{self, Target};
 use crate::{Result, Scope, Source, corpus};
 
 /// Leaves everything to the configuration, as having no plan does.
@@ -35,7 +37,9 @@ pub fn set(scope: &Scope, id: &str, plan: Option<&Source>) -> Result<SamplePlan>
     let store = scope.open()?;
     let sample = corpus::find(&store, scope, id)?.entry.sample;
     let tree = corpus::parse(&sample)?;
-    let plan = plan.map(|plan| plan.plan(&tree)).transpose()?.filter(|plan| !plan.rules.is_empty());
+    let plan = plan.map(|plan| plan.plan(&tree)).transpose()?.filter(|plan| !plan.is_empty());
+    let targets = plan.iter().flat_map(|plan| plan.targets.iter()).map(|name| Target::named(name, None));
+    targets::find(scope, &targets.collect::<Result<Vec<_>>>()?, &EngineChoice::default())?;
     store.campaign(&scope.campaign).set_plan(sample.id, plan.as_ref())?;
     describe(sample.id, &tree, plan)
 }

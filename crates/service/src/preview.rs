@@ -89,7 +89,7 @@ pub fn preview(scope: &Scope, request: &PreviewRequest) -> Result<Preview> {
         let source = espalier_ast::print(&tree);
         node_mix(&[tree]).into_iter().for_each(|(kind, count)| *mix.entry(kind).or_default() += count);
         let diff = before.as_ref().map(|before| diff::unified(before, &source));
-        Ok(Previewed { source, mutations, seed, diff, plan: Some(plan).filter(|plan| !plan.rules.is_empty()) })
+        Ok(Previewed { source, mutations, seed, diff, plan: Some(plan).filter(|plan| !plan.is_empty()) })
     };
     let programs = (0..request.count).map(|_| next()).collect::<Result<_>>()?;
     let mut node_mix: Vec<_> = mix.into_iter().map(|(kind, count)| (kind.name().to_owned(), count)).collect();

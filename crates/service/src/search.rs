@@ -1,12 +1,13 @@
 //! Finding samples, and giving them priorities, tags and shares of the time.
 
 use espalier_campaign::Id;
-pub use espalier_campaign::{Origin, Priority};
-pub use espalier_store::Adjustment;
-use espalier_store::{Search, Store};
+pub use espalier_campaign::{Ending, Origin, Priority};
+pub use espalier_store::{Adjustment, SampleOrder};
+use espalier_store::{SampleFilter, Search, Store};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::api::{Page, Paging};
 use crate::corpus::{self, SampleSummary};
 use crate::{Error, Result, Scope};
 
@@ -45,6 +46,42 @@ pub enum Selection {
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Adjusted {
     pub adjusted: usize,
+}
+
+/// A [`Query`], with further filters and an order.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Listing {
+    #[serde(flatten)]
+    pub query: Query,
+    /// How it ended on the engine that the campaign last ran on.
+    pub outcome: Option<Ending>,
+    pub has_plan: Option<bool>,
+    /// Only the children of this sample: its id, or the first digits.
+    pub parent: Option<String>,
+    /// Without one, the newest come first.
+    pub order: Option<SampleOrder>,
+}
+
+/// A selector or a text has the whole corpus searched. All else is answered from an index.
+pub fn page(scope: &Scope, listing: &Listing, paging: Paging) -> Result<Page<SampleSummary>> {
+    let (store, rows) = (scope.open()?, paging.range()?);
+    let &Listing { ref query, outcome, has_plan, ref parent, order } = listing;
+    let is_search = query.selector.is_some() || query.text.is_some();
+    let matches = is_search.then(|| query.run(&store, scope, usize::MAX)).transpose()?;
+    let parent = parent.as_ref().map(|id| corpus::find(&store, scope, id)).transpose()?;
+    let hidden = Vec::from_iter(corpus::hidden(&store, scope)?);
+    let filter = SampleFilter {
+        origin: query.origin,
+        priority: query.priority,
+        outcome,
+        has_plan,
+        tag: query.tag.as_deref(),
+        parent: parent.map(|stored| stored.entry.sample.id),
+        among: matches.as_deref(),
+        except: &hidden,
+    };
+    let (samples, total) = store.campaign(&scope.campaign).page(&filter, order.unwrap_or_default(), rows)?;
+    Ok(paging.page(samples.iter().map(corpus::summarise).collect(), total as usize))
 }
 
 /// It stops at the limit, so a selector that most samples match is as quick as a rare one.

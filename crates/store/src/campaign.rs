@@ -1,6 +1,11 @@
-//! A campaign's own row.
+//! A campaign's own row: how it is to be run, and where it stands.
 
-use crate::{Result, Store};
+use std::num::NonZeroU32;
+
+use espalier_campaign::Oracles;
+
+use crate::columns::Json;
+use crate::{Error, Figures, Result, Store};
 
 /// One campaign's part of a workspace. It reads as empty until something is written to it.
 #[derive(Clone, Copy)]
@@ -9,27 +14,104 @@ pub struct Campaign<'a> {
     pub(crate) name: &'a str,
 }
 
-/// What a campaign last ran on.
-#[derive(Debug, PartialEq)]
-pub struct LastRun {
-    pub engine: String,
-    pub build: String,
+/// How a campaign is run, unless a call says otherwise.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The one that was chosen for it, or that it has run on since.
+    pub engine: Option<String>,
+    pub jobs: Option<NonZeroU32>,
+    pub oracles: Oracles,
+}
+
+#[derive(Debug)]
+pub struct Standing {
+    pub created: u64,
+    pub runs: u32,
+    pub archived: bool,
+    /// A server is to run it, now and after a restart.
+    pub wanted: bool,
+    /// Why its last run could not start or go on.
+    pub failure: Option<String>,
+    /// The jobs of its present or last run.
+    pub run_jobs: u32,
+    pub figures: Figures,
 }
 
 impl Store {
     pub fn campaign<'a>(&'a self, name: &'a str) -> Campaign<'a> {
         Campaign { store: self, name }
     }
+
+    /// Their names, in order.
+    pub fn campaigns(&self) -> Result<Vec<String>> {
+        self.query("SELECT name FROM campaigns ORDER BY name", [], |row| row.get(0))
+    }
 }
 
 impl Campaign<'_> {
-    pub fn exists(self) -> Result<bool> {
-        Ok(!self.store.query("SELECT 1 FROM campaigns WHERE name = ?", [self.name], |_| Ok(()))?.is_empty())
+    /// Makes the campaign, with a configuration unless that is empty. `note` says where that is from.
+    pub fn create(self, settings: &Settings, configuration: &str, note: &str) -> Result<()> {
+        self.store.write(|| {
+            self.claim_name()?;
+            if !configuration.is_empty() {
+                let sql =
+                    "INSERT INTO revisions (campaign, number, configuration, note, undoes_to) VALUES (?, 1, ?, ?, 0)";
+                self.store.execute(sql, (self.name, configuration, note))?;
+            }
+            self.put_settings(settings)
+        })
     }
 
-    pub fn last_run(self) -> Result<Option<LastRun>> {
-        let sql = "SELECT engine, build FROM campaigns WHERE name = ? AND runs > 0";
-        Ok(self.store.query(sql, [self.name], |row| Ok(LastRun { engine: row.get(0)?, build: row.get(1)? }))?.pop())
+    pub fn exists(self) -> Result<bool> {
+        Ok(self.column::<String>("name")?.is_some())
+    }
+
+    /// The build that it last ran on.
+    pub fn build(self) -> Result<Option<String>> {
+        Ok(self.column("build")?.flatten())
+    }
+
+    pub fn settings(self) -> Result<Settings> {
+        let settings =
+            self.store.query("SELECT engine, jobs, oracles FROM campaigns WHERE name = ?", [self.name], |row| {
+                let (engine, jobs, oracles): (_, _, Option<Json<_>>) = row.try_into()?;
+                Ok(Settings { engine, jobs, oracles: oracles.map(|json| json.0).unwrap_or_default() })
+            });
+        Ok(settings?.pop().unwrap_or_default())
+    }
+
+    pub fn change_settings(self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        self.write(|| {
+            let mut settings = self.settings()?;
+            change(&mut settings);
+            self.put_settings(&settings)
+        })
+    }
+
+    /// None if there is no such campaign.
+    pub fn standing(self) -> Result<Option<Standing>> {
+        let sql = "SELECT created, runs, archived, wanted, failure, run_jobs, figures FROM campaigns WHERE name = ?";
+        let standing = self.store.query(sql, [self.name], |row| {
+            let (created, runs, archived, wanted, failure, run_jobs, figures) =
+                <(i64, _, _, _, _, _, Option<Json<_>>)>::try_from(row)?;
+            let (created, figures) = (created as u64, figures.map(|json| json.0).unwrap_or_default());
+            Ok(Standing { created, runs, archived, wanted, failure, run_jobs, figures })
+        });
+        Ok(standing?.pop())
+    }
+
+    /// Says whether a server is to run it, and if not, whether a failure is the reason.
+    pub fn set_wanted(self, wanted: bool, failure: Option<&str>) -> Result<()> {
+        let sql = "UPDATE campaigns SET wanted = ?, failure = ? WHERE name = ?";
+        self.store.execute(sql, (wanted, failure, self.name)).map(drop)
+    }
+
+    /// Refused while it runs.
+    pub fn set_archived(self, archived: bool) -> Result<()> {
+        let _still = self.take_lock()?;
+        self.store
+            .execute("UPDATE campaigns SET archived = ?, wanted = 0 WHERE name = ?", (archived, self.name))
+            .map(drop)
     }
 
     /// A transaction in which the campaign exists.
@@ -38,5 +120,35 @@ impl Campaign<'_> {
             self.store.execute("INSERT OR IGNORE INTO campaigns (name) VALUES (?)", [self.name])?;
             changes()
         })
+    }
+
+    pub(crate) fn claim_name(self) -> Result<()> {
+        match self.store.execute("INSERT OR IGNORE INTO campaigns (name) VALUES (?)", [self.name])? {
+            0 => Err(Error::Taken(self.name.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
+    /// None if there is no such campaign.
+    pub(crate) fn column<T: rusqlite::types::FromSql>(self, column: &'static str) -> Result<Option<T>> {
+        let sql = format!("SELECT {column} FROM campaigns WHERE name = ?");
+        Ok(self.store.query(&sql, [self.name], |row| row.get(0))?.pop())
+    }
+
+    /// Counts a change to `what`, and refuses it if its author saw another version than the present one.
+    pub(crate) fn next_version(self, what: &'static str, seen: Option<u32>) -> Result<()> {
+        let sql = format!(
+            "UPDATE campaigns SET {what}_version = {what}_version + 1 WHERE name = ? RETURNING {what}_version - 1"
+        );
+        let present = self.store.query(&sql, [self.name], |row| row.get(0))?[0];
+        match seen {
+            Some(seen) if seen != present => Err(Error::Stale { what, seen, present }),
+            _ => Ok(()),
+        }
+    }
+
+    fn put_settings(self, Settings { engine, jobs, oracles }: &Settings) -> Result<()> {
+        let sql = "UPDATE campaigns SET engine = ?, jobs = ?, oracles = ? WHERE name = ?";
+        self.store.execute(sql, (engine, jobs, Json(oracles), self.name)).map(drop)
     }
 }

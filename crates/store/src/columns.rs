@@ -1,4 +1,4 @@
-//! How typed values lie in columns, and the two ways to run a statement.
+//! How typed values lie in columns, and the ways to run a statement.
 
 use roaring::RoaringBitmap;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
@@ -12,6 +12,10 @@ impl Store {
     /// Returns how many rows changed.
     pub(crate) fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
         Ok(self.connection.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    pub(crate) fn count(&self, sql: &str, parameters: impl Params) -> Result<u64> {
+        Ok(self.query(sql, parameters, |row| row.get::<_, i64>(0))?[0] as u64)
     }
 
     pub(crate) fn query<T>(

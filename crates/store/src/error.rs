@@ -13,6 +13,12 @@ pub enum Error {
     Newer { path: PathBuf, found: u32, supported: u32 },
     #[error("campaign `{0}` is being fuzzed by another process; stop that one, or choose another with --campaign")]
     Running(String),
+    #[error("campaign `{0}` is archived; restore it first")]
+    Archived(String),
+    #[error("there is a campaign `{0}` already")]
+    Taken(String),
+    #[error("someone has changed the {what} meanwhile, from version {seen} to {present}; read it again")]
+    Stale { what: &'static str, seen: u32, present: u32 },
     #[error("the workspace's disk is full; all that was reported is saved, so free some space and run this again")]
     DiskFull,
     #[error("the shares of all samples would come to {:.1}% of the time; lower another sample's first", .0 * 100.0)]

@@ -1,6 +1,6 @@
 //! Findings: what a campaign says of them, and what their user adds.
 
-use espalier_campaign::{Attempt, Finding, Id, Status};
+use espalier_campaign::{Attempt, Finding, FindingKind, Id, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,12 +51,69 @@ pub enum Presence {
     Unknown,
 }
 
+/// A finding without its programs and its output.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct FindingSummary {
+    pub id: Id,
+    #[serde(flatten)]
+    pub outline: FindingOutline,
+    pub count: u64,
+    /// An imported sample shows it as it is.
+    pub known: bool,
+    pub status: Status,
+    /// The finding that it is listed under.
+    pub parent: Option<Id>,
+    pub engine: String,
+    /// In seconds since 1970.
+    pub found: u64,
+}
+
+/// The part of a summary that only a campaign changes.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct FindingOutline {
+    pub kind: FindingKind,
+    pub signature: String,
+    /// The sample that it is, or was made from.
+    pub sample: Option<Id>,
+    /// Of the reproducer, in bytes.
+    pub size: usize,
+    pub triaged: bool,
+    /// How many of the attempts to reproduce it showed it.
+    pub shown: usize,
+    pub attempts: usize,
+}
+
+impl From<&Finding> for FindingOutline {
+    fn from(finding: &Finding) -> Self {
+        let &Finding { kind, sample, triaged, .. } = finding;
+        let (size, shown, attempts) = (finding.reproducer.len(), finding.shown(), finding.attempts.len());
+        Self { kind, signature: finding.signature.clone(), sample, size, triaged, shown, attempts }
+    }
+}
+
 impl Campaign<'_> {
     /// Oldest first.
-    pub fn findings(self) -> Result<Vec<StoredFinding>> {
-        let sql = "SELECT finding, count, known, status, parent, engine, build, notes, rechecks
+    pub fn finding_summaries(self) -> Result<Vec<FindingSummary>> {
+        let sql = "SELECT id, outline, count, known, status, parent, engine, found
                    FROM findings WHERE campaign = ? ORDER BY rowid";
         self.store.query(sql, [self.name], |row| {
+            let (Word(id), Json(outline), count, known, Word(status), parent, engine, found) =
+                <(_, _, i64, _, _, Option<Word<Id>>, _, i64)>::try_from(row)?;
+            let (count, parent, found) = (count as u64, parent.map(|id| id.0), found as u64);
+            Ok(FindingSummary { id, outline, count, known, status, parent, engine, found })
+        })
+    }
+
+    /// Those that are not listed under another.
+    pub fn count_findings(self) -> Result<u64> {
+        self.store.count("SELECT count(*) FROM findings WHERE campaign = ? AND parent IS NULL", [self.name])
+    }
+
+    /// Those with these ids, oldest first.
+    pub fn findings(self, ids: &[Id]) -> Result<Vec<StoredFinding>> {
+        let sql = "SELECT finding, count, known, status, parent, engine, build, notes, rechecks
+                   FROM findings WHERE campaign = ? AND id IN (SELECT value FROM json_each(?)) ORDER BY rowid";
+        self.store.query(sql, (self.name, Json(ids)), |row| {
             let (Json(finding), count, known, Word(status), parent, engine, build, Json(notes), Json(rechecks)) =
                 <(_, i64, _, _, Option<Word<Id>>, _, _, _, _)>::try_from(row)?;
             let finding = Finding { count: count as u64, known, status, parent: parent.map(|id| id.0), ..finding };
@@ -72,6 +129,14 @@ impl Campaign<'_> {
     /// Stores a finding, or a newer state of it. Its count and all that its user has said stay.
     pub fn save_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
         self.write(|| self.put_finding(finding, engine, build))
+    }
+
+    /// Stores what was found beside the campaign, unless the campaign has it triaged already.
+    pub fn offer_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
+        self.write(|| match self.findings(&[finding.id])?.pop() {
+            Some(stored) if stored.finding.triaged => Ok(()),
+            _ => self.put_finding(finding, engine, build),
+        })
     }
 
     pub fn set_status(self, finding: Id, status: Status) -> Result<()> {
@@ -98,13 +163,19 @@ impl Campaign<'_> {
             finding if !finding.triaged && stored.engine != engine => Finding { status: Status::Ignored, ..finding },
             finding => finding,
         };
-        Ok(self.findings()?.into_iter().map(resume).collect())
+        let ids: Vec<_> = self.finding_summaries()?.iter().map(|summary| summary.id).collect();
+        Ok(self.findings(&ids)?.into_iter().map(resume).collect())
     }
 
     pub(crate) fn put_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
         self.insert_finding(finding, engine, build)?;
-        let sql = "UPDATE findings SET finding = ?, engine = ?, build = ? WHERE campaign = ? AND id = ?";
-        self.store.execute(sql, (Json(finding), engine, build, self.name, Word(finding.id))).map(drop)
+        let sql = "UPDATE findings SET outline = ?, finding = ?, engine = ?, build = ? WHERE campaign = ? AND id = ?";
+        self.store
+            .execute(
+                sql,
+                (Json(FindingOutline::from(finding)), Json(finding), engine, build, self.name, Word(finding.id)),
+            )
+            .map(drop)
     }
 
     pub(crate) fn repeat_finding(self, finding: Id, times: u64) -> Result<()> {
@@ -112,11 +183,22 @@ impl Campaign<'_> {
     }
 
     fn insert_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
-        let sql = "INSERT INTO findings (campaign, id, count, known, status, parent, engine, build, finding)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET known = known OR excluded.known";
+        let sql = "INSERT INTO findings (campaign, id, count, known, status, parent, engine, build, outline, finding)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET known = known OR excluded.known";
         let &Finding { id, count, known, status, parent, .. } = finding;
-        let values =
-            (self.name, Word(id), count as i64, known, Word(status), parent.map(Word), engine, build, Json(finding));
+        let outline = Json(FindingOutline::from(finding));
+        let values = (
+            self.name,
+            Word(id),
+            count as i64,
+            known,
+            Word(status),
+            parent.map(Word),
+            engine,
+            build,
+            outline,
+            Json(finding),
+        );
         self.store.execute(sql, values).map(drop)
     }
 

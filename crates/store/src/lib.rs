@@ -5,28 +5,48 @@
 
 mod activity;
 mod campaign;
+mod cloning;
 mod columns;
 mod configurations;
 mod engines;
 mod error;
+mod experiments;
 mod findings;
+mod history;
 mod journal;
 mod keys;
+mod kin;
+mod listing;
+mod lock;
 mod measurements;
+mod notebook;
+mod observer;
 mod open;
 mod run;
 mod samples;
 mod search;
 mod steering;
+mod targets;
 
 pub use activity::{Activity, ActivityFilter};
-pub use campaign::{Campaign, LastRun};
+pub use campaign::{Campaign, Settings, Standing};
 pub use configurations::Revision;
 pub use error::{Error, Result};
-pub use findings::{Note, Presence, Recheck, StoredFinding};
+pub use experiments::StoredExperiment;
+pub use findings::{FindingOutline, FindingSummary, Note, Presence, Recheck, StoredFinding};
+pub use history::Figures;
 pub use keys::{Access, Capability, Key, Role};
+pub use listing::{SampleFilter, SampleOrder};
+pub use notebook::{Goal, SharedNote};
+pub use observer::ObservedStep;
 pub use open::Store;
-pub use run::{HistoryPoint, Run};
+pub use run::Run;
 pub use samples::{Import, StoredSample};
 pub use search::Search;
 pub use steering::Adjustment;
+pub use targets::StoredTarget;
+
+/// In seconds since 1970.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs())
+}

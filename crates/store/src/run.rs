@@ -1,85 +1,93 @@
 //! The sole right to fuzz a campaign, and the writing of its events.
 
-use std::fs::{File, TryLockError};
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use espalier_campaign::{Entry, Event, Saved, Statistics};
-use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64;
+use espalier_campaign::{Entry, Event, Saved, Statistics, Yield};
 
-use crate::{Campaign, Error, Result, Revision};
+use crate::lock::Lock;
+use crate::{Campaign, Error, Figures, Result, Revision};
 
-/// Holds a campaign's lock, which the kernel releases however the process ends.
+/// Holds a campaign's lock.
 pub struct Run<'a> {
-    campaign: Campaign<'a>,
+    pub campaign: Campaign<'a>,
     engine: String,
     build: String,
-    /// How long earlier runs fuzzed this build.
-    earlier: Duration,
+    /// What earlier runs came to.
+    earlier: (Figures, BTreeMap<String, Yield>),
+    latest: Figures,
+    /// The last that this run added to the history.
+    point: Option<Figures>,
     /// The last sample that the campaign was told of.
     arrival: i64,
     /// How many changes to samples it was told of.
     changes: i64,
     /// The last revision that it was told of.
     revision: u32,
-    _lock: File,
-}
-
-/// Coverage at one moment of a campaign on one build.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct HistoryPoint {
-    /// Of fuzzing, over all runs.
-    pub elapsed: Duration,
-    pub edges: u64,
+    _lock: Lock,
 }
 
 impl<'a> Campaign<'a> {
     /// Takes the lock, or refuses at once. Nothing changes until [`Run::start`].
     pub fn lock(self, build: &str) -> Result<Run<'a>> {
-        let path = self.store.folder.join(format!("{:016x}.lock", xxh3_64(self.name.as_bytes())));
-        let lock = File::create(&path).map_err(Error::at(&path))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Running(self.name.to_owned()),
-            TryLockError::Error(cause) => Error::at(path)(cause),
-        })?;
+        let lock = self.take_lock()?;
+        let figures = match self.standing()? {
+            Some(standing) if standing.archived => return Err(Error::Archived(self.name.to_owned())),
+            standing => standing.map(|standing| standing.figures).unwrap_or_default(),
+        };
         Ok(Run {
             campaign: self,
             engine: String::new(),
             build: build.to_owned(),
-            earlier: Duration::ZERO,
+            earlier: (figures, self.yields()?),
+            latest: figures,
+            point: None,
             arrival: 0,
             changes: 0,
             revision: 0,
             _lock: lock,
         })
     }
+
+    /// What a run on this build of an engine starts from.
+    pub fn saved(self, engine: &str, build: &str) -> Result<Saved> {
+        Ok(Saved {
+            corpus: self.corpus(Some(build))?.into_iter().map(|stored| stored.entry).collect(),
+            findings: self.findings_to_resume(engine)?,
+            earlier_runs: self.column::<u32>("runs")?.unwrap_or(0).into(),
+        })
+    }
 }
 
 impl Run<'_> {
     /// Counts this run, and returns what the earlier ones left.
-    pub fn start(&mut self, engine: &str) -> Result<Saved> {
+    pub fn start(&mut self, engine: &str, jobs: usize) -> Result<Saved> {
         let Campaign { store, name } = self.campaign;
-        let sql = "UPDATE campaigns SET engine = ?, build = ?, runs = runs + 1 WHERE name = ? RETURNING runs - 1";
-        let runs: Vec<u32> = self.campaign.write(|| store.query(sql, (engine, &self.build, name), |row| row.get(0)))?;
-        self.engine = engine.to_owned();
-        self.earlier = self.history()?.last().map_or(Duration::ZERO, |point| point.elapsed);
         (self.arrival, self.changes) = (store.last_arrival()?, self.campaign.changes()?);
-        let corpus = self.campaign.corpus(Some(&self.build))?.into_iter().map(|stored| stored.entry).collect();
-        Ok(Saved { corpus, findings: self.campaign.findings_to_resume(engine)?, earlier_runs: runs[0].into() })
+        self.engine = engine.to_owned();
+        let saved = self.campaign.saved(engine, &self.build)?;
+        let sql =
+            "UPDATE campaigns SET engine = ?, build = ?, run_jobs = ?, failure = NULL, runs = runs + 1 WHERE name = ?";
+        self.campaign.write(|| store.execute(sql, (engine, &self.build, jobs as i64, name)))?;
+        Ok(saved)
     }
 
-    /// Stores all of the events or none. Each `Progress` among them becomes a point of the history.
-    pub fn record(&self, events: &[Event]) -> Result<()> {
-        let (campaign, build) = (self.campaign, &self.build);
+    /// Stores all of the events or none. A `Progress` among them gives the campaign's figures.
+    pub fn record(&mut self, events: &[Event]) -> Result<()> {
+        let campaign = self.campaign;
         let apply = |event: &Event| match event {
-            Event::Kept { entry, supersedes } => campaign.keep(entry, *supersedes, build),
-            Event::Measured { sample, measurement } => campaign.measure(*sample, measurement, build),
-            Event::Found(finding) => campaign.put_finding(finding, &self.engine, build),
+            Event::Kept { entry, supersedes } => campaign.keep(entry, *supersedes, &self.build),
+            Event::Measured { sample, measurement } => campaign.measure(*sample, measurement, &self.build),
+            Event::Found(finding) => campaign.put_finding(finding, &self.engine, &self.build),
             Event::Repeated { finding, times } => campaign.repeat_finding(*finding, *times),
-            Event::Progress(statistics) => self.add_point(statistics),
-            Event::Refused(_) => Ok(()),
+            Event::Progress(statistics) => self.take_stock(statistics),
+            Event::Refused(_) | Event::Observed(_) => Ok(()),
         };
         campaign.write(|| events.iter().try_for_each(apply))
+    }
+
+    /// Ends the history with the latest figures.
+    pub fn finish(&self) -> Result<()> {
+        self.campaign.write(|| self.point.map_or(Ok(()), |_| self.campaign.add_point(&self.latest)))
     }
 
     /// What other processes have imported since the last call. A sample may be given twice, but none is missed.
@@ -105,24 +113,23 @@ impl Run<'_> {
             return Ok(Vec::new());
         }
         let condition = "+samples.campaign = ?1 AND superseded_by IS NULL
-                         AND arrival IN (SELECT arrival FROM steering WHERE changed > ?3)";
+                         AND arrival IN (SELECT arrival FROM steering WHERE changed > 0 AND changed > ?3)";
         let steered = self.campaign.select(Some(&self.build), condition, &self.changes)?;
         self.changes = last;
         Ok(steered.into_iter().map(|stored| stored.entry).collect())
     }
 
-    /// This build's coverage over time, oldest first.
-    pub fn history(&self) -> Result<Vec<HistoryPoint>> {
-        let sql = "SELECT milliseconds, edges FROM history WHERE campaign = ? AND build = ? ORDER BY milliseconds";
-        self.campaign.store.query(sql, (self.campaign.name, &self.build), |row| {
-            let (milliseconds, edges): (i64, i64) = row.try_into()?;
-            Ok(HistoryPoint { elapsed: Duration::from_millis(milliseconds as u64), edges: edges as u64 })
-        })
-    }
-
-    fn add_point(&self, statistics: &Statistics) -> Result<()> {
-        let milliseconds = (self.earlier + statistics.elapsed).as_millis() as i64;
-        let values = (self.campaign.name, &self.build, milliseconds, statistics.edges as i64);
-        self.campaign.store.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?)", values).map(drop)
+    fn take_stock(&mut self, statistics: &Statistics) -> Result<()> {
+        let (figures, mut yields) = (self.earlier.0.after(statistics).since(&self.latest), self.earlier.1.clone());
+        for (mutator, more) in &statistics.yields {
+            *yields.entry(mutator.clone()).or_default() += *more;
+        }
+        self.latest = figures;
+        self.campaign.set_figures(&figures, &yields)?;
+        if self.point.is_none_or(|point| figures.is_due_after(&point)) {
+            self.point = Some(figures);
+            self.campaign.add_point(&figures)?;
+        }
+        statistics.targets.iter().try_for_each(|progress| self.campaign.set_progress(progress))
     }
 }

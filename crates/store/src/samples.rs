@@ -51,9 +51,11 @@ impl Campaign<'_> {
         self.select(build, "samples.campaign = ?1 AND superseded_by IS ?3", &Null)
     }
 
-    /// The samples, superseded ones included, whose ids begin with these digits.
+    /// The samples, superseded ones included, whose ids begin with these digits. Two are enough to know of several.
     pub fn find_samples(self, build: Option<&str>, prefix: &str) -> Result<Vec<StoredSample>> {
-        self.select(build, "samples.campaign = ?1 AND id BETWEEN ?3 AND ?3 || 'g'", &prefix)
+        let condition =
+            "arrival IN (SELECT arrival FROM samples WHERE campaign = ?1 AND id BETWEEN ?3 AND ?3 || 'g' LIMIT 2)";
+        self.select(build, condition, &prefix)
     }
 
     /// In the condition, `?1` is the campaign and `?3` the value.
@@ -96,8 +98,9 @@ impl Campaign<'_> {
 
     pub(crate) fn measure(self, sample: Id, measurement: &Measurement, build: &str) -> Result<()> {
         let Measurement { ending, cost, gained } = measurement;
-        let values = (self.name, Word(sample), build, Word(ending), cost.as_nanos() as i64, Edges(gained));
-        self.store.execute("INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?, ?, ?)", values).map(drop)
+        let values =
+            (self.name, Word(sample), build, Word(ending), cost.as_nanos() as i64, gained.len() as i64, Edges(gained));
+        self.store.execute("INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
     }
 
     /// False if the sample is there already.

@@ -73,10 +73,7 @@ impl Campaign<'_> {
 
     /// How often the steering of samples has been changed.
     pub(crate) fn changes(self) -> Result<i64> {
-        Ok(self
-            .store
-            .connection
-            .query_one("SELECT changes FROM campaigns WHERE name = ?", [self.name], |row| row.get(0))?)
+        Ok(self.column("changes")?.unwrap_or(0))
     }
 
     fn count_change(self) -> Result<()> {

@@ -125,7 +125,7 @@ impl Corpus {
     }
 
     /// Keeps a sample that a job made if it still gains edges, and returns how many.
-    pub fn offer(&mut self, sample: Sample, reach: Reach) -> usize {
+    pub fn offer(&mut self, sample: Sample, priority: Priority, reach: Reach) -> usize {
         if self.positions.contains_key(&sample.id) {
             // The same text did not reach them before.
             self.coverage.count_flakes(&reach.edges);
@@ -134,7 +134,7 @@ impl Corpus {
         let measurement = self.credit(reach);
         let gained = measurement.gained.len() as usize;
         if gained > 0 {
-            let entry = Entry { sample, priority: Priority::default(), share: 0.0, measurement: Some(measurement) };
+            let entry = Entry { sample, priority, share: 0.0, measurement: Some(measurement) };
             self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
             self.add(entry);
         }

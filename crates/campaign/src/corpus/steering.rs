@@ -1,11 +1,12 @@
-//! What a user has said about single samples: priorities, plans and shares of the time.
+//! What a user has said about single samples: priorities, plans and shares of the time. Also the aim.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::{Corpus, Parent, Slot};
-use crate::protocol::Entry;
+use crate::Aim;
+use crate::protocol::{Entry, Id, Priority};
 
 impl Corpus {
     /// Takes over a stored sample's priority, share and plan.
@@ -29,6 +30,18 @@ impl Corpus {
         if replanned {
             self.programs.remove(id);
         }
+    }
+
+    pub fn set_aim(&mut self, aim: Arc<Aim>) {
+        self.aim = aim;
+        (0..self.slots.len()).for_each(|position| self.reweigh(position));
+    }
+
+    /// None unless the sample could also be picked by chance, or for its share.
+    pub fn pick_named(&self, sample: Id, rng: &mut Rng) -> Option<Parent> {
+        let slot = &self.slots[*self.positions.get(&sample)?];
+        let is_usable = slot.measurement.as_ref()?.ending.is_complete() || slot.share > 0.0;
+        if is_usable && slot.parses && slot.priority != Priority::Off { self.parent(slot, rng) } else { None }
     }
 
     /// The part of all time that is set aside for chosen samples.

@@ -2,6 +2,7 @@
 
 use espalier_generate::{Program, Variant};
 
+use super::fuzz::Tried;
 use super::{Job, Stage};
 use crate::corpus::Parent;
 use crate::error::Halt;
@@ -23,13 +24,14 @@ impl Job<'_> {
         let chosen = Parent { observations: None, ..chosen };
         let mut history = Vec::new();
         for generation in 1..=FOLLOWED_GENERATIONS {
-            let mut heir: Option<(Variant, Ending)> = None;
+            let mut heir: Option<(Variant, _)> = None;
             for mut draft in self.children(&chosen, &program) {
                 draft.variant.mutations.splice(..0, history.iter().cloned());
-                let (ending, _) = self.try_draft(&draft, Some(&chosen))?;
-                // One that throws will do only until one runs to its end.
-                if ending.is_complete() && heir.as_ref().is_none_or(|(_, best)| *best != Ending::Ok) {
-                    heir = Some((draft.variant, ending));
+                let Tried { ending, strays, .. } = self.try_draft(&draft, Some(&chosen))?;
+                // One that misses its plan's targets, or throws, will do only until there is a better one.
+                let merit = (!strays, ending == Ending::Ok);
+                if ending.is_complete() && heir.as_ref().is_none_or(|(_, best)| merit > *best) {
+                    heir = Some((draft.variant, merit));
                 }
             }
             let Some((heir, _)) = heir.filter(|_| generation < FOLLOWED_GENERATIONS) else { break };

@@ -9,7 +9,7 @@ use espalier_generate::{Feedback, Program, Variant};
 use super::{Job, Stage};
 use crate::corpus::{Offspring, Parent};
 use crate::error::Halt;
-use crate::protocol::{Ending, Finding, Origin, Sample, script};
+use crate::protocol::{Ending, Finding, Origin, Priority, Sample, script};
 use crate::tuning::{BATCH, GENERATED_BATCH, HIT_SAMPLING, SYNTAX_SAMPLING};
 
 /// Enough for nearly every printed program.
@@ -19,7 +19,16 @@ const BYTES_PER_NODE: usize = 10;
 pub(super) struct Draft {
     pub variant: Variant,
     seed: u64,
-    source: String,
+    pub source: String,
+}
+
+/// What came of a draft.
+#[derive(Clone, Copy)]
+pub(super) struct Tried {
+    pub ending: Ending,
+    pub new_edges: usize,
+    /// It missed a target of its plan.
+    pub strays: bool,
 }
 
 impl Draft {
@@ -36,7 +45,7 @@ impl Job<'_> {
         let seeds = std::iter::repeat_with(|| self.rng.u64(..)).take(GENERATED_BATCH);
         let drafts: Vec<Draft> = seeds.map(|seed| Draft::new(self.generator.generate(seed), seed)).collect();
         for draft in &drafts {
-            let (_, gained) = self.try_draft(draft, None)?;
+            let gained = self.try_draft(draft, None)?.new_edges;
             self.ledger.reward(Stage::Generate, gained);
         }
         Ok(())
@@ -48,7 +57,7 @@ impl Job<'_> {
         let started = Instant::now();
         let mut offspring = Offspring { children: BATCH as u32, ..Offspring::default() };
         for draft in &self.children(parent, &program) {
-            let (ending, gained) = self.try_draft(draft, Some(parent))?;
+            let Tried { ending, new_edges: gained, .. } = self.try_draft(draft, Some(parent))?;
             self.ledger.reward(Stage::Mutate, gained);
             offspring.valid += u32::from(ending == Ending::Ok);
             offspring.finds += u32::from(gained > 0);
@@ -103,8 +112,7 @@ impl Job<'_> {
         Ok(program)
     }
 
-    /// Returns how it ended and how many edges it gained.
-    pub(super) fn try_draft(&mut self, draft: &Draft, parent: Option<&Parent>) -> Result<(Ending, usize), Halt> {
+    pub(super) fn try_draft(&mut self, draft: &Draft, parent: Option<&Parent>) -> Result<Tried, Halt> {
         let Draft { variant, seed, source } = draft;
         let patient = self.ledger.allows_overtime();
         let short_timeout = self.settings.timeouts.short(parent.map_or(Duration::ZERO, |parent| parent.cost));
@@ -113,14 +121,19 @@ impl Job<'_> {
 
         let prelude = parent.and_then(|parent| parent.sample.prelude.as_ref());
         let script = script(prelude.map(|prelude| &**prelude), source);
-        let mut on_target = false;
-        let run = self.runner.run_and(&script, timeout, |execution| {
-            on_target = self.shared.aim.stands_out(execution.edges, &mut self.usual_probes);
+        let is_observed = self.observer.wants(draft, parent, self.shared.jobs);
+        let (mut on_target, mut strays) = (false, false);
+        let mut run = self.runner.run_and(&script, timeout, |execution| {
+            strays = self.settings.aim.strays(&variant.plan, execution.edges);
+            on_target = self.settings.aim.stands_out(execution.edges, &mut self.usual_probes);
             if self.rng.u64(..HIT_SAMPLING) == 0 {
                 self.shared.hits.count(execution.edges);
             }
         })?;
         let (ending, cost) = (run.ending, run.cost);
+        if strays {
+            run.priority = Priority::Low;
+        }
         if patient {
             self.ledger.charge_overtime(cost.saturating_sub(short_timeout));
         }
@@ -133,7 +146,7 @@ impl Job<'_> {
             parent: parent.map(|parent| parent.sample.id),
             mutations: variant.mutations.clone(),
             seed: Some(*seed),
-            plan: (!variant.plan.rules.is_empty()).then(|| Arc::new(variant.plan.clone())),
+            plan: (!variant.plan.is_empty()).then(|| Arc::new(variant.plan.clone())),
             ..Sample::new(origin, source.as_str().into(), prelude.cloned())
         })?;
         if ending.is_complete() && !self.shared.oracles.kinds.is_empty() {
@@ -143,7 +156,12 @@ impl Job<'_> {
         let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);
         self.generator
             .learn(variant, Feedback { threw, timed_out, cost, new_edges: new_edges + usize::from(on_target) });
-        Ok((ending, new_edges))
+        self.shared.counters.count_yield(&variant.mutations, ending, new_edges);
+        let tried = Tried { ending, new_edges, strays };
+        if is_observed {
+            self.show(draft, parent, tried);
+        }
+        Ok(tried)
     }
 
     /// Draws the flags anew when a process has to start anyway.

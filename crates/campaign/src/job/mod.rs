@@ -5,6 +5,7 @@ mod follow;
 mod fuzz;
 mod ledger;
 mod minimise;
+mod observer;
 mod runner;
 mod triage;
 
@@ -22,6 +23,7 @@ use crate::settings::Settings;
 use crate::shared::Shared;
 use examine::Suspects;
 use ledger::{Ledger, Stage};
+use observer::Observer;
 use runner::Runner;
 use triage::Desk;
 
@@ -37,21 +39,22 @@ struct Job<'a> {
     /// The flags for new samples. Work on an old one borrows the engine with that sample's flags.
     flags: Vec<String>,
     triage: Desk,
+    observer: Observer,
     /// How much of the targets a new sample usually reaches.
     usual_probes: f64,
 }
 
 /// Works until the campaign stops, and stops it if the engine fails.
-pub fn run(shared: &Shared, seed: u64) -> Result<(), EngineError> {
+pub fn run(shared: &Shared, index: usize, seed: u64) -> Result<(), EngineError> {
     let _stop = shared.stop_on_drop();
-    match Job::new(shared, Rng::with_seed(seed))?.work() {
+    match Job::new(shared, Observer::new(index), Rng::with_seed(seed))?.work() {
         Err(Halt::Stopped) => Ok(()),
         Err(Halt::Failed(error)) => Err(error),
     }
 }
 
 impl<'a> Job<'a> {
-    fn new(shared: &'a Shared, mut rng: Rng) -> Result<Self, EngineError> {
+    fn new(shared: &'a Shared, observer: Observer, mut rng: Rng) -> Result<Self, EngineError> {
         let settings = shared.settings.lock().clone();
         Ok(Self {
             shared,
@@ -64,6 +67,7 @@ impl<'a> Job<'a> {
             rng,
             ledger: Ledger::new(shared.oracles.share),
             triage: Desk::new(),
+            observer,
             usual_probes: 0.0,
         })
     }
@@ -71,7 +75,8 @@ impl<'a> Job<'a> {
     fn work(mut self) -> Result<Infallible, Halt> {
         while !self.shared.is_stopping() {
             if !Arc::ptr_eq(&self.settings, &self.shared.settings.lock()) {
-                self = Self { triage: self.triage, suspects: self.suspects, ..Self::new(self.shared, self.rng)? };
+                let fresh = Self::new(self.shared, self.observer, self.rng)?;
+                self = Self { triage: self.triage, suspects: self.suspects, ..fresh };
             }
             let unmeasured = self.shared.corpus.lock().take_unmeasured();
             match unmeasured {
@@ -86,6 +91,8 @@ impl<'a> Job<'a> {
     }
 
     fn take_turn(&mut self) -> Result<(), Halt> {
+        self.observer.watch = self.shared.watch.lock().clone();
+        self.mutate_watched()?;
         if self.ledger.allows(Stage::Triage) {
             self.charged(Stage::Triage, Self::triage)?;
         }

@@ -1,14 +1,16 @@
 //! A job's engine. Every script goes through here, so that no new edge and no finding is missed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use espalier_engine::{EdgeSet, EngineError, Execution, Executor};
 use roaring::RoaringBitmap;
 
+use crate::Aim;
 use crate::corpus::Reach;
 use crate::error::Halt;
 use crate::oracles::judge;
-use crate::protocol::{Ending, Finding, Origin, Sample};
+use crate::protocol::{Ending, Finding, Origin, Priority, Sample};
 use crate::settings::{Settings, Timeouts};
 use crate::shared::Shared;
 
@@ -16,6 +18,7 @@ pub struct Runner<'a> {
     pub executor: Executor,
     shared: &'a Shared,
     timeouts: Timeouts,
+    aim: Arc<Aim>,
     /// Edges that the corpus is known not to want. Most runs reach no other, and so take no lock.
     seen: EdgeSet,
 }
@@ -25,6 +28,8 @@ pub struct Run {
     pub ending: Ending,
     pub cost: Duration,
     pub finding: Option<Finding>,
+    /// What its sample gets, if that is kept.
+    pub priority: Priority,
     unseen: Vec<u32>,
 }
 
@@ -32,7 +37,7 @@ impl<'a> Runner<'a> {
     pub fn new(shared: &'a Shared, settings: &Settings) -> Result<Self, EngineError> {
         let mut executor = Executor::new(&shared.engine, settings.limits)?;
         executor.set_interrupt(shared.stopping.clone());
-        Ok(Self { executor, shared, timeouts: settings.timeouts, seen: EdgeSet::default() })
+        Ok(Self { executor, shared, timeouts: settings.timeouts, aim: settings.aim.clone(), seen: EdgeSet::default() })
     }
 
     pub fn run(&mut self, script: &str, timeout: Duration) -> Result<Run, Halt> {
@@ -46,9 +51,16 @@ impl<'a> Runner<'a> {
         }
         // A process's first script is slow, and cutting it short would only start another process.
         let timeout = if self.executor.is_running() { timeout } else { timeout.max(self.timeouts.full) };
+        let priority = Priority::default();
         let execution = match self.executor.run(script, timeout) {
             Err(EngineError::ScriptTooLarge(_)) => {
-                return Ok(Run { ending: Ending::TimedOut, cost: timeout, finding: None, unseen: Vec::new() });
+                return Ok(Run {
+                    ending: Ending::TimedOut,
+                    cost: timeout,
+                    finding: None,
+                    priority,
+                    unseen: Vec::new(),
+                });
             }
             result => result?,
         };
@@ -58,7 +70,8 @@ impl<'a> Runner<'a> {
         }
         look(&execution);
         let unseen = if ending.is_complete() { execution.edges.difference(&self.seen).collect() } else { Vec::new() };
-        let mut run = Run { ending, cost: execution.duration, finding: judge(&execution, script, &[]), unseen };
+        let mut run =
+            Run { ending, cost: execution.duration, finding: judge(&execution, script, &[]), priority, unseen };
         if let Some(finding) = &mut run.finding {
             finding.flags = self.executor.flags().to_vec();
         }
@@ -74,9 +87,10 @@ impl<'a> Runner<'a> {
             return Ok(0);
         }
         let sample = Sample { flags: self.executor.flags().to_vec(), ..sample() };
+        let priority = run.priority;
         let reach = self.confirm(run, script, |finding| Finding { sample: sample.parent, ..finding })?;
         let mut confirmed = reach.edges.clone();
-        let gained = if confirmed.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, reach) };
+        let gained = if confirmed.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, priority, reach) };
         // This spares a stock engine a third trap on each of them.
         self.drop_unwanted(&mut confirmed)?;
         Ok(gained)
@@ -89,7 +103,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn mute(&mut self, edges: impl IntoIterator<Item = u32>) -> Result<(), EngineError> {
-        self.executor.mute(edges.into_iter().filter(|&edge| !self.shared.aim.is_probe(edge)))
+        self.executor.mute(edges.into_iter().filter(|&edge| !self.aim.is_probe(edge)))
     }
 
     /// Runs a stored sample for the first time on this build.
@@ -105,7 +119,7 @@ impl<'a> Runner<'a> {
 
     /// Runs a script again if it reached new edges, and keeps those that repeat. Records a finding of either run.
     fn confirm(&mut self, first: Run, script: &str, attribute: impl Fn(Finding) -> Finding) -> Result<Reach, Halt> {
-        let Run { mut ending, mut cost, mut finding, unseen } = first;
+        let Run { mut ending, mut cost, mut finding, unseen, .. } = first;
         let mut edges = Vec::new();
         if !unseen.is_empty() {
             let mut flaky = Vec::new();

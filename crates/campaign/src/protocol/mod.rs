@@ -2,6 +2,7 @@
 
 mod finding;
 mod id;
+mod observer;
 mod sample;
 mod statistics;
 
@@ -10,8 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub use finding::{Attempt, Finding, FindingKind, Status};
 pub use id::Id;
+pub use observer::{Observation, Watch};
 pub use sample::{Ending, Measurement, Origin, Priority, Sample, script};
-pub use statistics::{Statistics, TargetProgress};
+pub use statistics::{Statistics, TargetProgress, Yield};
+
+use crate::Aim;
 
 /// What earlier runs of a campaign left behind. The default starts from nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -64,6 +68,10 @@ pub enum Command {
     Reconfigure(Box<Config>),
     /// Gives samples these priorities, shares and plans. One with a share or a plan is added if it is missing.
     Steer(Vec<Entry>),
+    /// Takes the place of the aim so far.
+    Aim(Box<Aim>),
+    /// Says which new samples are to be sent as [`Event::Observed`] from now on.
+    Watch(Watch),
 }
 
 /// Applied in order to a [`Saved`], any prefix of a campaign's events leaves a state that it can resume from.
@@ -86,4 +94,6 @@ pub enum Event {
     Progress(Statistics),
     /// A [`Command::Reconfigure`] was refused for this reason, and the campaign goes on as it was.
     Refused(String),
+    /// One of the few new samples that a [`Watch`] gets to see.
+    Observed(Box<Observation>),
 }

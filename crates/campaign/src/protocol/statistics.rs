@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -26,12 +28,40 @@ pub struct Statistics {
     /// How often that ended in a comparison.
     pub compared: u64,
     pub edges: u64,
+    /// How many the engine has.
+    pub engine_edges: u64,
     /// Samples in the active corpus.
     pub corpus: u64,
     /// Those of them that wait for their first run on this build.
     pub unmeasured: u64,
     pub findings: u64,
     pub targets: Vec<TargetProgress>,
+    /// By the mutator's name, with `generate` for programs made from nothing.
+    pub yields: BTreeMap<String, Yield>,
+}
+
+/// What came of the new samples that one mutator had a part in. A variant counts for each of its mutators.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Yield {
+    pub tries: u64,
+    /// They ran to their end without an exception.
+    pub valid: u64,
+    /// They joined the corpus.
+    pub kept: u64,
+    /// The edges that those gained.
+    pub edges: u64,
+    /// They crashed the engine, in a new way or a known one.
+    pub findings: u64,
+}
+
+impl AddAssign for Yield {
+    fn add_assign(&mut self, more: Self) {
+        self.tries += more.tries;
+        self.valid += more.valid;
+        self.kept += more.kept;
+        self.edges += more.edges;
+        self.findings += more.findings;
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -132,7 +132,7 @@ impl Workspace {
                 assert!(statistics.corpus <= self.corpus.len() as u64, "progress came before what it counts");
                 self.statistics = statistics;
             }
-            Event::Refused(_) => {}
+            Event::Refused(_) | Event::Observed(_) => {}
         }
     }
 }

@@ -15,6 +15,7 @@ impl Show for Fuzzed {
             StopReason::Time => "the time was up",
             StopReason::Executions => "the executions were used up",
             StopReason::Interrupted => "it was interrupted",
+            StopReason::Paused => "it was paused",
         };
         let speed = number((self.executions as f64 / self.seconds) as u64);
         let (valid, timed_out) = (percent(self.valid_share), percent(self.timeout_share));

@@ -1,8 +1,15 @@
 //! Coverage over time, in block characters.
 
-use espalier_service::fuzz::HistoryPoint;
+use std::time::Duration;
 
 const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+#[derive(Clone, Copy)]
+pub struct HistoryPoint {
+    /// Of fuzzing, over all runs.
+    pub elapsed: Duration,
+    pub edges: u64,
+}
 
 /// The rows of a chart, top first. It runs from no time and no edges to the last point and the most edges.
 pub fn chart(points: &[HistoryPoint], width: usize, height: usize) -> Vec<String> {
@@ -20,8 +27,6 @@ pub fn chart(points: &[HistoryPoint], width: usize, height: usize) -> Vec<String
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

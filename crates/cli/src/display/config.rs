@@ -1,13 +1,11 @@
 //! Configurations, their changes and presets. What prints a configuration prints a file that can be applied.
 
-use std::time::{Duration, UNIX_EPOCH};
-
 use espalier_service::config::fit::{Closeness, Fitted, PREVIEWS};
 use espalier_service::config::presets::Preset;
 use espalier_service::config::{Change, Changed, Config, HistoryEntry, InForce, Schema};
 
 use super::Show;
-use super::format::{comment, optional, percent, section, table};
+use super::format::{comment, date, optional, percent, section, table};
 
 impl Show for InForce {
     fn show(&self) -> String {
@@ -56,7 +54,7 @@ impl Show for Changed {
 impl Show for Vec<HistoryEntry> {
     fn show(&self) -> String {
         let entry = |HistoryEntry { revision, created, note, changes }: &HistoryEntry| {
-            let time = created.map(|seconds| humantime::format_rfc3339(UNIX_EPOCH + Duration::from_secs(seconds)));
+            let time = created.map(date);
             section(&format!("Revision {revision}, {}: {note}", optional(time)), &changes.show())
         };
         match self[..] {

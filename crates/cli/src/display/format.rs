@@ -1,6 +1,6 @@
 //! Numbers, times and tables.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use console::{Alignment, measure_text_width, pad_str};
 use serde::Serialize;
@@ -29,6 +29,11 @@ pub fn clock(time: Duration) -> String {
         0 => format!("{}:{:02}", seconds / 60, seconds % 60),
         hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
     }
+}
+
+/// From seconds since 1970.
+pub fn date(seconds: u64) -> String {
+    humantime::format_rfc3339(UNIX_EPOCH + Duration::from_secs(seconds)).to_string()
 }
 
 /// A plain enum's name in JSON, with spaces: `timed out`.

@@ -1,13 +1,11 @@
 //! Keys and the activity log.
 
-use std::time::{Duration, UNIX_EPOCH};
-
 use espalier_service::access::{Access, Capability, RoleCapabilities};
 use espalier_service::activity::Activity;
 use espalier_service::keys::{Issued, Key};
 
 use super::Show;
-use super::format::{optional, table, word};
+use super::format::{date, optional, table, word};
 
 /// The secret alone, so that a script can take it.
 impl Show for Issued {
@@ -62,7 +60,7 @@ fn role(Access { role, capabilities, .. }: &Access) -> String {
 }
 
 fn time(seconds: i64) -> String {
-    humantime::format_rfc3339(UNIX_EPOCH + Duration::from_secs(seconds.unsigned_abs())).to_string()
+    date(seconds.unsigned_abs())
 }
 
 fn one_line(text: &str) -> String {

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use console::{Term, style, truncate_str};
-use espalier_service::fuzz::{HistoryPoint, Statistics, Update};
+use espalier_service::fuzz::{Statistics, Update};
 
-use super::chart::chart;
+use super::chart::{HistoryPoint, chart};
 use super::coverage::target;
 use super::format::{clock, count, number, percent};
 use super::output::note;
@@ -46,8 +46,11 @@ impl Live {
             Update::Started { engine, jobs, seed, corpus, history } => {
                 let from = if corpus == 0 { "nothing".to_owned() } else { count(corpus, "sample") };
                 self.say(&format!("Fuzzing {engine} from {from}, with {} and seed {seed}", count(jobs as u64, "job")));
-                self.earlier = history.last().map_or(Duration::ZERO, |point| point.elapsed);
-                self.history = history;
+                let points = history
+                    .iter()
+                    .map(|it| HistoryPoint { elapsed: Duration::from_secs_f64(it.seconds), edges: it.edges });
+                self.history = points.collect();
+                self.earlier = self.history.last().map_or(Duration::ZERO, |point| point.elapsed);
             }
             Update::Found(finding) => {
                 let known = if finding.known { " (known)" } else { "" };
@@ -58,6 +61,7 @@ impl Live {
                 self.say(&format!("The revision is refused, and the one before stays: {reason}"))
             }
             Update::Unmapped(hunk) => self.say(&format!("The engine has no code for the hunk at {hunk}")),
+            Update::Lost { target, reason } => self.say(&format!("Going on without the target {target}: {reason}")),
             Update::Progress(statistics) => self.progress(&statistics),
         }
     }

@@ -1,10 +1,12 @@
 //! All that a user sees.
 
 mod campaign;
+mod campaigns;
 mod chart;
 mod config;
 mod coverage;
 mod engines;
+mod experiments;
 mod findings;
 pub mod format;
 mod import;

@@ -43,7 +43,8 @@ fn syntax_error(line: usize, column: usize, message: &str) -> ConfigError {
 /// TOML with a header for each section, node kind and rule, and one line for each setting.
 pub(super) fn write(document: &Table) -> String {
     let mut text = String::new();
-    let is_section = |value: &Value| value.is_table() || value.is_array();
+    let is_section =
+        |value: &Value| value.is_table() || value.as_array().is_some_and(|list| list.iter().all(Value::is_table));
     write_settings(&mut text, "", document.iter().filter(|(_, value)| !is_section(value)));
     for (name, section) in document {
         match section {

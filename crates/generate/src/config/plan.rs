@@ -18,6 +18,8 @@ use crate::weights::Weights;
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub rules: Vec<PlanRule>,
+    /// Regions of the engine, such as `function:GLOB`. Variants that still reach them all are preferred.
+    pub targets: Arc<[String]>,
 }
 
 /// What holds for the nodes at one place, and for what is below them.
@@ -54,6 +56,11 @@ named_enum! {
 backed_by_document!(Plan);
 
 impl Plan {
+    /// Whether it says nothing, as the default one.
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.targets.is_empty()
+    }
+
     /// Refuses a rule that matches nothing in the sample.
     pub fn check(&self, sample: &Tree) -> Result<(), ConfigError> {
         for (index, rule) in self.rules.iter().enumerate() {
@@ -76,13 +83,14 @@ impl Plan {
             Anchor::At(path) => Some(PlanRule { place: Anchor::At(moved(path)?), ..rule.clone() }),
             Anchor::Match(_) => Some(rule.clone()),
         });
-        Self { rules: rules.collect() }
+        Self { rules: rules.collect(), targets: self.targets.clone() }
     }
 
     fn from_document(document: Table) -> Read<Self> {
         let mut record = Record::new(String::new(), &document);
         let rules = record.or_default("rule", |rules| rules.list(read_rule))?;
-        record.finish(Self { rules })
+        let targets = record.or_default("targets", |targets| targets.list(|target| target.line()))?;
+        record.finish(Self { rules, targets: targets.into() })
     }
 
     fn document(&self) -> Table {
@@ -93,7 +101,11 @@ impl Plan {
             }
             Value::Table(document)
         });
-        Table::from_iter([("rule".to_owned(), Value::Array(rules.collect()))])
+        let mut document = Table::from_iter([("rule".to_owned(), Value::Array(rules.collect()))]);
+        if !self.targets.is_empty() {
+            document.insert("targets".to_owned(), self.targets.to_vec().into());
+        }
+        document
     }
 }
 

@@ -13,6 +13,7 @@ use super::http::fields_of;
 use super::{Operation, Problem, Route};
 use crate::access::{Capability, word};
 use crate::activity::{self, Author};
+use crate::campaigns::Manager;
 use crate::keys::{self, Key};
 use crate::{Error, Result, STACK_SIZE, Scope};
 
@@ -23,6 +24,8 @@ pub struct Api {
     pub(crate) sources: Vec<PathBuf>,
     /// For checking keys. While it is open, SQLite also keeps its write-ahead log between calls.
     store: Mutex<Store>,
+    /// Runs the campaigns and experiments.
+    pub manager: Manager,
     heavy: Gate,
     /// Held between the check of a version and the change.
     pub(super) editing: Mutex<()>,
@@ -37,9 +40,16 @@ pub struct Context<'a> {
 }
 
 impl Api {
-    pub fn open(workspace: &Path, sources: Vec<PathBuf>) -> Result<Self> {
+    pub fn open(workspace: &Path, sources: Vec<PathBuf>, manager: Manager) -> Result<Self> {
         let store = Mutex::new(Store::create(workspace)?);
-        Ok(Self { workspace: workspace.to_owned(), sources, store, heavy: Gate::default(), editing: Mutex::default() })
+        Ok(Self {
+            workspace: workspace.to_owned(),
+            sources,
+            store,
+            manager,
+            heavy: Gate::default(),
+            editing: Mutex::default(),
+        })
     }
 
     pub fn authenticate(&self, secret: &str) -> Result<Key, Problem> {

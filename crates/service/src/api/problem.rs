@@ -52,7 +52,7 @@ impl From<Error> for Problem {
             Error::Forbidden(_) => 403,
             Error::NotFound(_) | Error::NoMatch { .. } | Error::NoRevision { .. } => 404,
             Error::Conflict(_) | Error::NotMeasured { .. } | Error::NoSamples(_) => 409,
-            Error::Store(Store::Running(_)) => 409,
+            Error::Store(Store::Running(_) | Store::Archived(_) | Store::Taken(_) | Store::Stale { .. }) => 409,
             Error::Store(Store::DiskFull) => 507,
             Error::Engine(cause) | Error::Campaign(Campaign::Engine(cause)) if !is_about_the_request(cause) => {
                 return Self::hidden(503, "the engine cannot be used; `espalier doctor` on the server says why", error);

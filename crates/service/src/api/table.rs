@@ -20,6 +20,35 @@ fn table() -> Vec<Route> {
         post::<keys::CreateKey>("/keys", Keys),
         delete::<keys::RevokeKey>("/keys/{id}", Keys),
         get::<keys::ListActivity>("/activity", Read),
+        // Campaigns
+        get::<campaigns::GetCores>("/cores", Read),
+        get::<campaigns::ListCampaigns>("/campaigns", Read),
+        post::<campaigns::CreateCampaign>("/campaigns", Manage).heavy(),
+        get::<campaigns::GetCampaign>("/campaigns/{campaign}", Read),
+        patch::<campaigns::ChangeCampaign>("/campaigns/{campaign}", Manage),
+        post::<campaigns::StartCampaign>("/campaigns/{campaign}/start", Manage),
+        post::<campaigns::PauseCampaign>("/campaigns/{campaign}/pause", Manage),
+        post::<campaigns::CloneCampaign>("/campaigns/{campaign}/clone", Manage),
+        post::<campaigns::ArchiveCampaign>("/campaigns/{campaign}/archive", Manage),
+        post::<campaigns::RestoreCampaign>("/campaigns/{campaign}/restore", Manage),
+        get::<campaigns::GetStatistics>("/campaigns/{campaign}/statistics", Read),
+        get::<campaigns::ReadObserver>("/campaigns/{campaign}/observer", Read),
+        // Goal and notes
+        get::<notebook::GetGoal>("/campaigns/{campaign}/goal", Read),
+        put::<notebook::SetGoal>("/campaigns/{campaign}/goal", Steer),
+        get::<notebook::ListNotes>("/campaigns/{campaign}/notes", Read),
+        post::<notebook::AddNote>("/campaigns/{campaign}/notes", Curate),
+        delete::<notebook::RemoveNote>("/campaigns/{campaign}/notes/{number}", Steer),
+        // Targets
+        get::<targets::GetTargets>("/campaigns/{campaign}/targets", Read),
+        put::<targets::SetTargets>("/campaigns/{campaign}/targets", Steer).heavy(),
+        post::<targets::AddTargets>("/campaigns/{campaign}/targets", Steer).heavy(),
+        delete::<targets::RemoveTarget>("/campaigns/{campaign}/targets", Steer),
+        // Experiments
+        get::<experiments::ListExperiments>("/campaigns/{campaign}/experiments", Read),
+        post::<experiments::StartExperiment>("/campaigns/{campaign}/experiments", Experiment).heavy(),
+        get::<experiments::GetExperiment>("/campaigns/{campaign}/experiments/{number}", Read),
+        post::<experiments::StopExperiment>("/campaigns/{campaign}/experiments/{number}/stop", Experiment),
         // Configuration
         get::<config::GetConfigSchema>("/config/schema", Read),
         get::<config::GetConfigDefaults>("/config/defaults", Read),
@@ -36,6 +65,8 @@ fn table() -> Vec<Route> {
         delete::<presets::RemovePreset>("/presets/{name}", Steer),
         get::<presets::DiffPreset>("/campaigns/{campaign}/presets/{name}/diff", Read),
         // Samples
+        get::<samples::ListSamples>("/campaigns/{campaign}/samples", Read),
+        get::<samples::FindRelated>("/campaigns/{campaign}/related", Read).heavy(),
         post::<samples::UploadSamples>("/campaigns/{campaign}/samples", Curate).heavy(),
         patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
         get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
@@ -63,6 +94,7 @@ fn table() -> Vec<Route> {
         get::<coverage::FindSamplesReaching>("/campaigns/{campaign}/coverage/samples", Run).heavy(),
         post::<coverage::DiffCoverage>("/campaigns/{campaign}/coverage/diff", Run).unlogged().heavy(),
         // Findings
+        get::<findings::ListFindings>("/campaigns/{campaign}/findings", Findings),
         get::<findings::GetFinding>("/campaigns/{campaign}/findings/{id}", Findings),
         get::<findings::GetFindingReport>("/campaigns/{campaign}/findings/{id}/report", Findings).heavy(),
         put::<findings::SetFindingStatus>("/campaigns/{campaign}/findings/{id}/status", Triage),

@@ -78,7 +78,7 @@ pub fn remove(scope: &Scope, name: &str) -> Result<Removed> {
     Ok(Removed { removed: name.to_owned() })
 }
 
-pub(super) fn find(store: &Store, name: &str) -> Result<Preset> {
+pub(crate) fn find(store: &Store, name: &str) -> Result<Preset> {
     let mut presets = all(store)?;
     match presets.iter().position(|preset| preset.name == name) {
         Some(index) => Ok(presets.swap_remove(index)),

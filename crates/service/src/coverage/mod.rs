@@ -18,7 +18,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use summary::{Grouping, Row, Summary, summary, unreached};
 pub use targets::Target;
-pub(crate) use targets::aim;
 
 use crate::engines::EngineChoice;
 use crate::{Error, Result, Scope};

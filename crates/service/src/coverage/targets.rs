@@ -1,14 +1,15 @@
 //! From the code that a user names to the edges that a campaign aims at.
 
-use espalier_campaign::Aim;
-use espalier_engine::{EdgeSet, Engine};
+use espalier_engine::SourceMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Region, patch};
-use crate::{Result, Source};
+use crate::{Error, Result, Source};
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+const PATCH: &str = "patch:";
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
     Region(Region),
@@ -16,20 +17,28 @@ pub enum Target {
     Patch(Source),
 }
 
-/// Also returns the hunks of patches for which no code was found.
-pub(crate) fn aim(engine: &Engine, targets: &[Target]) -> Result<(Aim, Vec<String>)> {
-    if targets.is_empty() {
-        return Ok(Default::default());
+impl Target {
+    /// The reverse of [`Self::name`], for which a patch needs its text.
+    pub(crate) fn named(name: &str, patch: Option<String>) -> Result<Self> {
+        match name.strip_prefix(PATCH).zip(patch) {
+            Some((name, text)) => Ok(Self::Patch(Source { name: name.to_owned(), text })),
+            None => name.parse().map(Self::Region).map_err(|why| Error::Invalid(format!("the target `{name}`: {why}"))),
+        }
     }
-    let (map, mut unmapped) = (engine.source_map()?, Vec::new());
-    let resolve = |target: &Target| {
-        let (name, edges) = match target {
-            Target::Region(region) => (region.to_string(), region.edges(&map)?),
-            Target::Patch(source) => (format!("patch:{}", source.name), patch::edges(source, &map, &mut unmapped)?),
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Region(region) => region.to_string(),
+            Self::Patch(source) => format!("{PATCH}{}", source.name),
+        }
+    }
+
+    /// The hunks of a patch for which no code is found are added to `unmapped`.
+    pub(crate) fn resolve(&self, map: &SourceMap, unmapped: &mut Vec<String>) -> Result<espalier_campaign::Target> {
+        let edges = match self {
+            Self::Region(region) => region.edges(map)?,
+            Self::Patch(source) => patch::edges(source, map, unmapped)?,
         };
-        Ok(espalier_campaign::Target { name, edges })
-    };
-    let targets = targets.iter().map(resolve).collect::<Result<Vec<_>>>()?;
-    let inside: EdgeSet = targets.iter().flat_map(|target| target.edges.iter()).collect();
-    Ok((Aim::new(targets, &map.around(&inside)), unmapped))
+        Ok(espalier_campaign::Target { name: self.name(), edges: edges.iter().collect() })
+    }
 }

@@ -1,17 +1,18 @@
 //! What a campaign has found, and what its user does about it.
 
+mod family;
 mod recheck;
 mod report;
 
-use espalier_campaign::Id;
-pub use espalier_campaign::{Attempt, Finding, Status};
+pub use espalier_campaign::{Attempt, Finding, FindingKind, Status};
 use espalier_engine::Engine;
 use espalier_generate::Config;
 use espalier_store::{Campaign, Store};
-pub use espalier_store::{Presence, Recheck, StoredFinding};
+pub use espalier_store::{FindingSummary, Presence, Recheck, StoredFinding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::family::All;
 pub use self::recheck::{BisectRequest, RecheckRequest, bisect, recheck};
 pub use self::report::{Report, report};
 use crate::engines::{self, EngineChoice};
@@ -36,8 +37,14 @@ pub struct FindingRequest {
 
 /// Oldest first.
 pub fn list(scope: &Scope) -> Result<Vec<Listed>> {
-    let all = All::read(scope.open()?.campaign(&scope.campaign))?;
-    Ok(all.0.iter().filter(|stored| stored.finding.parent.is_none()).map(|stored| all.listed(stored)).collect())
+    let store = scope.open()?;
+    let all = All::read(store.campaign(&scope.campaign))?;
+    all.roots().iter().map(|root| all.listed(root.id)).collect()
+}
+
+/// The same, without programs and output.
+pub fn summaries(scope: &Scope) -> Result<Vec<FindingSummary>> {
+    Ok(All::read(scope.open()?.campaign(&scope.campaign))?.roots())
 }
 
 /// The finding whose id begins with these digits, also if it is listed under another.
@@ -56,8 +63,8 @@ pub fn add_note(scope: &Scope, id: &str, text: &str) -> Result<Listed> {
 /// Lists the others under the first. Each goes on counting its own repeats, so [`split`] undoes this exactly.
 pub fn merge(scope: &Scope, into: &str, others: &[String]) -> Result<Listed> {
     change(scope, into, |campaign, all, into| {
-        let others = others.iter().map(|id| Ok(all.find(id)?.finding.id)).collect::<Result<Vec<_>>>()?;
-        match others.iter().find(|&&other| other == into.id || all.ancestors(into).any(|id| id == other)) {
+        let others = others.iter().map(|id| Ok(all.find(id)?.id)).collect::<Result<Vec<_>>>()?;
+        match others.iter().find(|&&other| other == into.id || all.ancestors(into.id).any(|id| id == other)) {
             Some(&other) => Err(Error::MergeIntoItself(other)),
             None => Ok(campaign.set_parent(&others, Some(into.id))?),
         }
@@ -86,42 +93,13 @@ pub fn reduce(scope: &Scope, request: &FindingRequest) -> Result<Listed> {
 }
 
 /// Returns the finding as it is afterwards.
-fn change(scope: &Scope, id: &str, work: impl FnOnce(Campaign, &All, &Finding) -> Result<()>) -> Result<Listed> {
+fn change(scope: &Scope, id: &str, work: impl FnOnce(Campaign, &All, &FindingSummary) -> Result<()>) -> Result<Listed> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
     let before = All::read(campaign)?;
-    work(campaign, &before, &before.find(id)?.finding)?;
-    let after = All::read(campaign)?;
-    Ok(after.listed(after.find(id)?))
-}
-
-/// A campaign's findings, as trees.
-struct All(Vec<StoredFinding>);
-
-impl All {
-    fn read(campaign: Campaign) -> Result<Self> {
-        Ok(Self(campaign.findings()?))
-    }
-
-    fn find(&self, id: &str) -> Result<&StoredFinding> {
-        let matches = self.0.iter().filter(|stored| stored.finding.id.to_string().starts_with(id));
-        Error::only_match(matches.collect(), "finding", id)
-    }
-
-    /// It ends even if two users have merged two findings into each other at the same moment.
-    fn ancestors(&self, finding: &Finding) -> impl Iterator<Item = Id> {
-        let parent = |&id: &Id| self.0.iter().find(|stored| stored.finding.id == id)?.finding.parent;
-        std::iter::successors(finding.parent, parent).take(self.0.len())
-    }
-
-    fn listed(&self, first: &StoredFinding) -> Listed {
-        let is_under = |other: &&StoredFinding| self.ancestors(&other.finding).any(|id| id == first.finding.id);
-        let (mut first, others) = (first.clone(), self.0.iter().filter(is_under).cloned().collect::<Vec<_>>());
-        // A further reproducer has no count of its own: repeats go by the signature alone.
-        first.finding.count =
-            (first.finding.count + others.iter().map(|other| other.finding.count).sum::<u64>()).max(1);
-        Listed { first, others }
-    }
+    let finding = before.find(id)?;
+    work(campaign, &before, finding)?;
+    All::read(campaign)?.listed(finding.id)
 }
 
 /// What it takes to run a finding again.
@@ -134,7 +112,8 @@ struct Subject {
 impl Subject {
     fn read(scope: &Scope, id: &str) -> Result<Self> {
         let store = scope.open()?;
-        let stored = All::read(store.campaign(&scope.campaign))?.find(id)?.clone();
+        let all = All::read(store.campaign(&scope.campaign))?;
+        let stored = all.stored(all.find(id)?.id)?;
         Ok(Self { config: crate::config::in_force(&store, scope)?, store, stored })
     }
 }

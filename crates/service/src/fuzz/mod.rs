@@ -1,5 +1,6 @@
 //! Starts or resumes a campaign, and stands between it and the workspace.
 
+mod aiming;
 mod recorder;
 mod usage;
 
@@ -12,18 +13,19 @@ use std::time::{Duration, Instant};
 use espalier_campaign::{Finding, Setup};
 pub use espalier_campaign::{FindingKind, Oracles, Statistics, TargetProgress};
 use espalier_generate::Model;
-pub use espalier_store::HistoryPoint;
+use espalier_store::{Figures, Settings};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::aiming::Aiming;
 use self::recorder::Recorder;
 pub use self::usage::Usage;
 use crate::config::{self, Edit};
-use crate::coverage::{self, Target};
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
+use crate::targets::{self, Target};
 use crate::{Result, SEEDS, Scope, Source};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FuzzRequest {
     pub engine: EngineChoice,
     /// Becomes a new revision of the campaign's configuration.
@@ -31,13 +33,19 @@ pub struct FuzzRequest {
     /// For the whole call, discovery included.
     pub time: Option<Duration>,
     pub executions: Option<u64>,
-    /// One for each core, unless it is given.
+    /// Without it, the campaign's own choice, or else one for each core.
     pub jobs: Option<NonZeroUsize>,
     pub seed: Option<u64>,
-    #[serde(default)]
-    pub oracles: Oracles,
-    /// The code to aim at, for this call.
+    /// Without them, the campaign's own.
+    pub oracles: Option<Oracles>,
+    /// Unless there are none, they take the place of the campaign's targets.
     pub targets: Vec<Target>,
+}
+
+impl FuzzRequest {
+    pub(crate) fn jobs(&self, settings: &Settings) -> usize {
+        self.jobs.map(usize::from).or(settings.jobs.map(|jobs| jobs.get() as usize)).unwrap_or_else(crate::cores)
+    }
 }
 
 /// News of a running campaign. It tells only of what is in the workspace already.
@@ -52,13 +60,18 @@ pub enum Update {
         jobs: usize,
         seed: u64,
         corpus: u64,
-        history: Vec<HistoryPoint>,
+        history: Vec<Figures>,
     },
     /// A finding that the campaign did not have before.
     Found(Box<Finding>),
     Progress(Statistics),
     /// A hunk of a target patch, as `file:line`, for which the engine has no code.
     Unmapped(String),
+    /// A stored target, or one of a plan, that matches nothing in this build. The campaign goes on without it.
+    Lost {
+        target: String,
+        reason: String,
+    },
     /// A revision that was made meanwhile is being put in force.
     Revised {
         revision: u32,
@@ -101,6 +114,8 @@ pub enum StopReason {
     Time,
     Executions,
     Interrupted,
+    /// By a user of the server that runs beside it.
+    Paused,
 }
 
 /// Fuzzes until a limit is reached or `stop` is raised.
@@ -110,10 +125,11 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     request.config.as_ref().map(Source::config).transpose()?;
     let store = scope.create()?;
     let engine = request.engine.resolve(&store, scope)?;
-    let (aim, unmapped) = coverage::aim(&engine, &request.targets)?;
-    unmapped.into_iter().for_each(|hunk| report(Update::Unmapped(hunk)));
+    let campaign = store.campaign(&scope.campaign);
+    let targets =
+        (!request.targets.is_empty()).then(|| targets::locate(campaign, &request.targets, &engine)).transpose()?;
     let name = engine.name().to_owned();
-    let mut run = store.campaign(&scope.campaign).lock(engine.build_id())?;
+    let mut run = campaign.lock(engine.build_id())?;
     let description = describe(&engine, || report(Update::Discovering { engine: name.clone() }))?;
     if let Some(file) = &request.config {
         config::revise(scope, &Edit::Apply(file.clone()), &engine, &description)?;
@@ -121,17 +137,23 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     let config = config::read(&run.new_revision()?.unwrap_or_default())?;
     // An engine that the configuration does not suit must not become the campaign's.
     Model::new(&config, &description)?;
+    if let Some(located) = targets {
+        campaign.change_targets(None, |stored| *stored = located.targets)?;
+    }
 
-    let saved = run.start(&name)?;
-    let jobs = request.jobs.map_or_else(crate::cores, usize::from);
+    let settings = campaign.settings()?;
+    let jobs = request.jobs(&settings);
+    let saved = run.start(&name, jobs)?;
+    let mut aiming = Aiming::new(engine.clone());
+    let aim = aiming.renew(campaign, &saved.corpus, report)?.unwrap_or_default();
     let seed = request.seed.unwrap_or_else(|| fastrand::u64(SEEDS));
-    let (corpus, history) = (saved.corpus.len() as u64, run.history()?);
+    let (corpus, history) = (saved.corpus.len() as u64, campaign.history()?);
     report(Update::Started { engine: name.clone(), jobs, seed, corpus, history });
 
     let ((commands, orders), (news, events)) = (mpsc::channel(), mpsc::channel());
-    let recorder = Recorder::new(run, &saved.findings, commands);
+    let recorder = Recorder::new(run, aiming, &saved.findings, commands);
     let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
-    let oracles = request.oracles.clone();
+    let oracles = request.oracles.clone().unwrap_or(settings.oracles);
     let setup =
         Setup { engine, description, config, oracles, aim, jobs, seed, time, executions: request.executions, saved };
     let statistics = thread::scope(|threads| -> Result<_> {

@@ -5,28 +5,38 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use espalier_campaign::{Command, Event, Finding, Id, Statistics};
+use espalier_campaign::{Command, Event, Finding, Id, Watch};
 use espalier_store::Run;
 
-use super::Update;
-use crate::{Result, config};
+use super::{Aiming, Update};
+use crate::{Result, config, observer};
 
-/// Points of the history lie this far apart at first, and later a hundredth of the time so far.
-const POINT_INTERVAL: Duration = Duration::from_secs(1);
+/// How often the figures are stored.
+const FIGURES_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Dropping it stops the campaign: what cannot be saved is not worth finding.
 pub struct Recorder<'a> {
     run: Run<'a>,
+    aiming: Aiming,
+    watch: Watch,
     commands: Sender<Command>,
     unsaved: Vec<Event>,
     findings: HashSet<Id>,
-    next_point: Duration,
+    next_figures: Duration,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(run: Run<'a>, findings: &[Finding], commands: Sender<Command>) -> Self {
+    pub fn new(run: Run<'a>, aiming: Aiming, findings: &[Finding], commands: Sender<Command>) -> Self {
         let findings = findings.iter().map(|finding| finding.id).collect();
-        Self { run, commands, unsaved: Vec::new(), findings, next_point: Duration::ZERO }
+        Self {
+            run,
+            aiming,
+            watch: Watch::default(),
+            commands,
+            unsaved: Vec::new(),
+            findings,
+            next_figures: Duration::ZERO,
+        }
     }
 
     /// Returns when the campaign has ended. Its progress reports, a few a second, set the pace.
@@ -37,10 +47,14 @@ impl<'a> Recorder<'a> {
                 self.unsaved.push(event);
                 continue;
             };
-            self.add_point_if_due(&statistics);
+            let is_due = statistics.elapsed >= self.next_figures;
+            if is_due {
+                self.next_figures = statistics.elapsed + FIGURES_INTERVAL;
+                self.unsaved.push(Event::Progress(statistics.clone()));
+            }
             self.save(report)?;
             report(Update::Progress(statistics.clone()));
-            latest = Some(statistics);
+            latest = (!is_due).then_some(statistics);
             if stop.load(Ordering::Relaxed) {
                 self.send(Command::Stop);
             } else {
@@ -48,7 +62,8 @@ impl<'a> Recorder<'a> {
             }
         }
         self.unsaved.extend(latest.map(Event::Progress));
-        self.save(report)
+        self.save(report)?;
+        Ok(self.run.finish()?)
     }
 
     fn pass_on_changes(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
@@ -57,30 +72,36 @@ impl<'a> Recorder<'a> {
             report(Update::Revised { revision: revision.number, note: revision.note });
         }
         let (imports, steered) = (self.run.new_imports()?, self.run.newly_steered()?);
+        if let Some(aim) = self.aiming.renew(self.run.campaign, &steered, report)? {
+            self.send(Command::Aim(aim.into()));
+        }
         self.send(Command::Add(imports));
         self.send(Command::Steer(steered));
-        Ok(())
-    }
-
-    fn add_point_if_due(&mut self, statistics: &Statistics) {
-        if statistics.elapsed >= self.next_point {
-            self.next_point = statistics.elapsed + POINT_INTERVAL.max(statistics.elapsed / 100);
-            self.unsaved.push(Event::Progress(statistics.clone()));
+        let watch = self.run.campaign.watch()?;
+        if watch != self.watch {
+            self.watch = watch.clone();
+            self.send(Command::Watch(watch));
         }
+        Ok(())
     }
 
     fn save(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
         if !self.unsaved.is_empty() {
             self.run.record(&self.unsaved)?;
         }
+        let mut steps = Vec::new();
         for event in self.unsaved.drain(..) {
             match event {
                 Event::Found(finding) if finding.parent.is_none() && self.findings.insert(finding.id) => {
                     report(Update::Found(finding))
                 }
                 Event::Refused(reason) => report(Update::Refused(reason)),
+                Event::Observed(observation) => steps.push(observer::step(*observation)),
                 _ => {}
             }
+        }
+        if !steps.is_empty() {
+            self.run.campaign.add_steps(&steps)?;
         }
         Ok(())
     }

@@ -33,9 +33,24 @@ CREATE TABLE activity (
 
 CREATE TABLE campaigns (
     name TEXT PRIMARY KEY,
-    -- What it last ran on.
+    created INTEGER NOT NULL DEFAULT (unixepoch()),
+    -- How it is run, unless a call says otherwise.
     engine TEXT,
+    jobs INTEGER,
+    oracles TEXT, -- JSON
+    archived INTEGER NOT NULL DEFAULT 0,
+    -- A server is to run it.
+    wanted INTEGER NOT NULL DEFAULT 0,
+    -- Of its present or last run.
     build TEXT,
+    run_jobs INTEGER NOT NULL DEFAULT 0,
+    failure TEXT,
+    -- Of all runs.
+    figures TEXT, -- JSON
+    yields TEXT NOT NULL DEFAULT '{}', -- JSON
+    goal TEXT NOT NULL DEFAULT '',
+    goal_version INTEGER NOT NULL DEFAULT 0,
+    targets_version INTEGER NOT NULL DEFAULT 0,
     runs INTEGER NOT NULL DEFAULT 0,
     -- How often the steering of its samples has been changed.
     changes INTEGER NOT NULL DEFAULT 0
@@ -83,6 +98,8 @@ CREATE TABLE samples (
     UNIQUE (campaign, id)
 ) STRICT;
 
+CREATE INDEX samples_by_parent ON samples (campaign, parent);
+
 -- The next four stand apart from `samples`, so that neither a search nor a change has to touch every source.
 
 CREATE TABLE steering (
@@ -94,11 +111,15 @@ CREATE TABLE steering (
     plan TEXT -- JSON
 ) STRICT;
 
+CREATE INDEX steering_by_change ON steering (changed) WHERE changed > 0;
+
 CREATE TABLE tags (
     arrival INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
     tag TEXT NOT NULL,
     PRIMARY KEY (arrival, tag)
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX tags_by_name ON tags (tag);
 
 -- A sample that parses has a summary and a tree.
 CREATE TABLE summaries (
@@ -117,11 +138,57 @@ CREATE TABLE measurements (
     build TEXT NOT NULL,
     ending TEXT NOT NULL,
     nanoseconds INTEGER NOT NULL,
+    edges INTEGER NOT NULL, -- how many were gained
     gained BLOB NOT NULL, -- a Roaring bitmap of edges
     PRIMARY KEY (campaign, sample, build)
 ) STRICT;
 
 CREATE INDEX crashes ON measurements (campaign, sample) WHERE ending = 'crashed';
+
+-- The active samples, as measured on the build that their campaign last ran on. Triggers keep it so. Each of its
+-- indexes holds all that a filter can ask, so a page never looks a row up.
+CREATE TABLE listing (
+    campaign TEXT NOT NULL,
+    arrival INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    priority TEXT NOT NULL,
+    has_plan INTEGER NOT NULL,
+    ending TEXT,
+    edges INTEGER,
+    PRIMARY KEY (campaign, arrival)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX listing_by_size ON listing (campaign, size, arrival, origin, priority, has_plan, ending);
+CREATE INDEX listing_by_edges ON listing (campaign, edges, arrival, origin, priority, has_plan, ending);
+
+CREATE VIEW listable AS
+SELECT samples.campaign, arrival, id, origin, octet_length(source), priority, plan IS NOT NULL, ending, edges
+FROM samples JOIN steering USING (arrival) JOIN campaigns ON name = samples.campaign
+LEFT JOIN measurements ON measurements.campaign = name AND sample = id AND measurements.build = campaigns.build
+WHERE superseded_by IS NULL;
+
+CREATE TRIGGER list_added AFTER INSERT ON steering BEGIN
+    REPLACE INTO listing SELECT * FROM listable WHERE arrival = NEW.arrival;
+END;
+
+CREATE TRIGGER list_steered AFTER UPDATE OF priority, plan ON steering BEGIN
+    REPLACE INTO listing SELECT * FROM listable WHERE arrival = NEW.arrival;
+END;
+
+CREATE TRIGGER list_superseded AFTER UPDATE OF superseded_by ON samples BEGIN
+    DELETE FROM listing WHERE campaign = NEW.campaign AND arrival = NEW.arrival;
+    INSERT INTO listing SELECT * FROM listable WHERE arrival = NEW.arrival;
+END;
+
+CREATE TRIGGER list_measured AFTER INSERT ON measurements BEGIN
+    REPLACE INTO listing SELECT * FROM listable WHERE campaign = NEW.campaign AND id = NEW.sample;
+END;
+
+CREATE TRIGGER list_rebuilt AFTER UPDATE OF build ON campaigns WHEN OLD.build IS NOT NEW.build BEGIN
+    REPLACE INTO listing SELECT * FROM listable WHERE campaign = NEW.name;
+END;
 
 CREATE TABLE findings (
     campaign TEXT NOT NULL REFERENCES campaigns,
@@ -134,6 +201,9 @@ CREATE TABLE findings (
     -- What its reproducer ran on.
     engine TEXT NOT NULL,
     build TEXT NOT NULL,
+    found INTEGER NOT NULL DEFAULT (unixepoch()),
+    -- What a list shows of `finding`, which can be large.
+    outline TEXT NOT NULL, -- JSON
     notes TEXT NOT NULL DEFAULT '[]', -- JSON
     rechecks TEXT NOT NULL DEFAULT '[]', -- JSON
     finding TEXT NOT NULL, -- JSON
@@ -142,9 +212,52 @@ CREATE TABLE findings (
 
 CREATE TABLE history (
     campaign TEXT NOT NULL REFERENCES campaigns,
-    build TEXT NOT NULL,
-    -- Of fuzzing this build, over all runs.
-    milliseconds INTEGER NOT NULL,
-    edges INTEGER NOT NULL,
-    PRIMARY KEY (campaign, build, milliseconds)
+    -- Of fuzzing, over all runs.
+    seconds REAL NOT NULL,
+    figures TEXT NOT NULL, -- JSON
+    PRIMARY KEY (campaign, seconds)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE targets (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    name TEXT NOT NULL,
+    reached INTEGER NOT NULL,
+    edges INTEGER NOT NULL,
+    -- NULL where the name is a region.
+    patch TEXT,
+    UNIQUE (campaign, name)
+) STRICT;
+
+CREATE TABLE notes (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    author TEXT NOT NULL,
+    written INTEGER NOT NULL DEFAULT (unixepoch()),
+    text TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX notes_by_campaign ON notes (campaign);
+
+CREATE TABLE watches (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    -- NULL for new samples of any origin.
+    parent TEXT,
+    until INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE steps (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    parent TEXT,
+    step TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE INDEX steps_by_campaign ON steps (campaign);
+
+CREATE TABLE experiments (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    number INTEGER NOT NULL,
+    updated INTEGER NOT NULL,
+    record TEXT NOT NULL, -- JSON
+    PRIMARY KEY (campaign, number)
+) STRICT;

@@ -35,7 +35,7 @@ fn sources(entries: &[Entry]) -> Vec<&str> {
 /// Starts a run, records the events, and returns the corpus that the run began with.
 fn run(store: &Store, build: &str, events: &[Event]) -> Vec<Entry> {
     let mut run = store.campaign("default").lock(build).unwrap();
-    let saved = run.start("engine").unwrap();
+    let saved = run.start("engine", 1).unwrap();
     run.record(events).unwrap();
     saved.corpus
 }
@@ -57,7 +57,7 @@ fn another_build_keeps_the_samples_and_measures_afresh() {
     run(&store, "a", &[kept(sample("1"), None)]);
     assert_eq!(run(&store, "b", &[])[0].measurement, None);
     assert_eq!(run(&store, "a", &[])[0].measurement, Some(measurement()));
-    assert_eq!(store.campaign("default").lock("a").unwrap().start("engine").unwrap().earlier_runs, 3);
+    assert_eq!(store.campaign("default").lock("a").unwrap().start("engine", 1).unwrap().earlier_runs, 3);
     assert!(store.campaign("other").corpus(None).unwrap().is_empty());
 }
 
@@ -78,7 +78,7 @@ fn a_superseded_sample_leaves_the_corpus_and_can_return() {
 fn one_run_at_a_time_picks_up_what_others_import() {
     let (folder, store) = workspace();
     let mut run = store.campaign("default").lock("a").unwrap();
-    run.start("engine").unwrap();
+    run.start("engine", 1).unwrap();
     run.record(&[kept(sample("0"), None)]).unwrap();
 
     let other = Store::open(folder.path()).unwrap();
@@ -107,11 +107,8 @@ fn history_continues_across_runs() {
             &[Event::Progress(Statistics { elapsed: Duration::from_secs(3), edges, ..Default::default() })],
         );
     }
-    let history = store.campaign("default").lock("a").unwrap().history().unwrap();
-    assert_eq!(
-        history.iter().map(|point| (point.elapsed.as_secs(), point.edges)).collect::<Vec<_>>(),
-        [(3, 10), (6, 20)]
-    );
+    let history = store.campaign("default").history().unwrap();
+    assert_eq!(history.iter().map(|point| (point.seconds as u64, point.edges)).collect::<Vec<_>>(), [(3, 10), (6, 20)]);
 }
 
 #[test]
@@ -132,7 +129,7 @@ fn steering_outlives_a_minimisation_that_was_under_way() {
     let campaign = store.campaign("default");
     let (tagged, planned) = (sample("1; 2;"), sample("3; 4;"));
     let mut run = campaign.lock("build").unwrap();
-    run.start("engine").unwrap();
+    run.start("engine", 1).unwrap();
     run.record(&[kept(tagged.clone(), None), kept(planned.clone(), None)]).unwrap();
 
     let off = Adjustment { priority: Some(Priority::Off), add_tags: vec!["old".into()], ..Adjustment::default() };

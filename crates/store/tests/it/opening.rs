@@ -36,7 +36,7 @@ fn a_newer_format_is_refused() {
 fn looking_creates_nothing() {
     let folder = tempdir().unwrap();
     let store = Store::open(&folder.path().join("absent")).unwrap();
-    assert!(store.campaign("default").findings().unwrap().is_empty());
+    assert!(store.campaign("default").finding_summaries().unwrap().is_empty());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 

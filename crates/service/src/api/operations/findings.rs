@@ -1,15 +1,40 @@
-//! Single findings.
+//! Findings.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Context, Operation, Versioned, at_most};
+use crate::api::{Context, Operation, Page, Paging, Versioned, at_most};
 use crate::engines::EngineChoice;
-use crate::findings::{self, FindingRequest, Listed, Recheck, RecheckRequest, Report, Status};
+use crate::findings::{
+    self, FindingKind, FindingRequest, FindingSummary, Listed, Recheck, RecheckRequest, Report, Status,
+};
 use crate::{Error, Result};
 
 const MAX_NOTE_BYTES: usize = 64 << 10;
 const MAX_NAMES: usize = 100;
+
+/// Lists the findings, newest first. Each counts those that are listed under it.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListFindings {
+    pub campaign: String,
+    pub kind: Option<FindingKind>,
+    pub status: Option<Status>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Operation for ListFindings {
+    type Output = Page<FindingSummary>;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        let mut all = findings::summaries(&context.scope)?;
+        all.retain(|it| {
+            self.kind.is_none_or(|kind| kind == it.outline.kind) && self.status.is_none_or(|status| status == it.status)
+        });
+        all.reverse();
+        self.paging.cut(all)
+    }
+}
 
 /// Shows a finding with its reproducers and attempts.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -1,15 +1,16 @@
-//! Single samples.
+//! Samples.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::access::Capability;
 use crate::api::{Context, Operation, Page, Paging, at_most};
-use crate::corpus::{self, SampleDetail};
+use crate::corpus::{self, SampleDetail, SampleSummary};
 use crate::engines::EngineChoice;
 use crate::import::{self, Imported};
 use crate::lineage::{self, Step};
-use crate::search::{self, Adjusted, Adjustment, Selection};
+use crate::related::{self, Related, RelatedRequest, Relation};
+use crate::search::{self, Adjusted, Adjustment, Listing, Selection};
 use crate::{Result, Source};
 
 const MAX_IDS: usize = 1000;
@@ -37,6 +38,43 @@ impl Operation for UploadSamples {
             at_most("the length of a file's name", file.name.len(), MAX_NAME_BYTES)?;
         }
         import::upload(&context.scope, self.files, &EngineChoice::confined(self.engine))
+    }
+}
+
+/// Lists or searches the active corpus.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListSamples {
+    pub campaign: String,
+    #[serde(flatten)]
+    pub listing: Listing,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Operation for ListSamples {
+    type Output = Page<SampleSummary>;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        search::page(&context.scope, &self.listing, self.paging)
+    }
+}
+
+/// Finds the samples and findings that are like one of either. By coverage, it runs the engine and needs `run`.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct FindRelated {
+    pub campaign: String,
+    #[serde(flatten)]
+    pub request: RelatedRequest,
+}
+
+impl Operation for FindRelated {
+    type Output = Related;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        if matches!(self.request.by, Relation::Coverage) {
+            context.require(Capability::Run)?;
+        }
+        related::related(&context.scope, &self.request)
     }
 }
 
