@@ -30,6 +30,12 @@ pub enum Error {
     Foreign { url: String, status: u16, cause: serde_json::Error },
 }
 
+impl Error {
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Refused(problem) if problem.status == 404)
+    }
+}
+
 #[derive(Clone)]
 pub struct Client(Way);
 

@@ -16,6 +16,7 @@ use crate::coverage::{CoverageArguments, TargetArgument};
 use crate::experiments::ExperimentCommand;
 use crate::findings::FindingsCommand;
 use crate::keys::{ActivityArguments, KeyCommand};
+use crate::proposals::ProposalCommand;
 use crate::serve::ServeArguments;
 use crate::steering::{PlanCommand, PreviewArguments, RelatedArguments, SearchArguments, SetArguments};
 
@@ -152,6 +153,11 @@ pub enum Command {
     /// Issue, list and revoke keys to the server
     #[command(subcommand)]
     Key(KeyCommand),
+    /// Review the changes that agents have proposed
+    #[command(subcommand)]
+    Proposal(ProposalCommand),
+    /// Serve MCP on standard input and output, for the server at ESPALIER_URL with the key in ESPALIER_KEY
+    Mcp,
     /// List the changes with who made them, newest first
     Activity(ActivityArguments),
     /// Print the OpenAPI document of the REST API

@@ -161,7 +161,7 @@ impl Handler {
             PresetCommand::Apply { name, engine } => self.change(Edit::Preset(name), engine),
             PresetCommand::Save { name, description, author, from, replace } => {
                 let from = from.as_deref().map(Source::read).transpose()?;
-                self.show(presets::save(scope, &SaveRequest { name, description, author, from, replace })?)
+                self.show(presets::save(scope, &SaveRequest { name, description, author, from, replace, key: None })?)
             }
             PresetCommand::Remove { name } => self.show(presets::remove(scope, &name)?),
         }

@@ -9,6 +9,7 @@ mod experiments;
 mod findings;
 mod interrupt;
 mod keys;
+mod proposals;
 mod serve;
 mod steering;
 mod typescript;
@@ -18,6 +19,7 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use espalier_agent::{Client, mcp};
 use espalier_service::engines::{AddRequest, EngineChoice};
 use espalier_service::fuzz::{FuzzRequest, Oracles};
 use espalier_service::import::ImportRequest;
@@ -121,6 +123,8 @@ impl Handler {
             Command::Serve(arguments) => self.serve(arguments),
             Command::Key(command) => self.key(command),
             Command::Activity(arguments) => self.activity(arguments),
+            Command::Proposal(command) => self.proposal(command),
+            Command::Mcp => Ok(mcp::serve_stdio(Client::from_env()?).map(|()| ExitCode::SUCCESS)?),
             Command::Openapi => self.show(espalier_server::openapi()),
             Command::Ts(arguments) => typescript::run(*arguments, self.output.json),
             Command::Doctor { engine, unconfined } => {

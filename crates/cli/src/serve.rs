@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use espalier_server::{PublicUrl, Router, Server};
+use espalier_server::{PublicUrl, Server};
 use espalier_service::access::{Grant, Role};
 use espalier_service::api::Api;
 use espalier_service::campaigns::Manager;
@@ -105,6 +105,7 @@ impl Handler {
 
 impl Ready {
     fn serve(self, stop: &AtomicBool) -> Result<()> {
-        self.server.serve(self.api, Router::new(), stop).context("the server failed")
+        let mcp = espalier_agent::mcp::router(self.api.clone());
+        self.server.serve(self.api, mcp, stop).context("the server failed")
     }
 }

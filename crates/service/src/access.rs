@@ -79,6 +79,14 @@ impl Scope {
         self.access.as_ref()?.campaigns.as_ref()
     }
 
+    /// The campaigns that a log may show: the one that is asked for if it is open to the caller, or else all that are.
+    pub(crate) fn campaigns_among(&self, asked: Option<&str>) -> Option<BTreeSet<String>> {
+        match asked {
+            Some(name) => Some(self.allows_campaign(name).then(|| name.to_owned()).into_iter().collect()),
+            None => self.campaigns().cloned(),
+        }
+    }
+
     /// Whether the caller may do all that a key with this access may.
     pub(crate) fn covers(&self, other: &Access) -> bool {
         let within = |own| other.campaigns.as_ref().is_some_and(|campaigns| campaigns.is_subset(own));

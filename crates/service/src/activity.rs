@@ -43,10 +43,7 @@ pub fn record(
 
 /// Newest first. A key that is limited to some campaigns sees only their entries.
 pub fn list(scope: &Scope, user: Option<&str>, campaign: Option<&str>, paging: Paging) -> Result<Page<Activity>> {
-    let campaigns = match campaign {
-        Some(name) => Some(scope.allows_campaign(name).then(|| name.to_owned()).into_iter().collect()),
-        None => scope.campaigns().cloned(),
-    };
+    let campaigns = scope.campaigns_among(campaign);
     let secrets = [(Capability::Triage, Capability::Findings), (Capability::Keys, Capability::Admin)];
     let hidden = secrets.into_iter().filter(|&(_, needed)| !scope.allows(needed)).map(|(kind, _)| kind).collect();
     let (mut entries, total) = scope.open()?.activity(&ActivityFilter { user, campaigns, hidden }, paging.range()?)?;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use espalier_ast::Tree;
+pub use espalier_campaign::script;
 use espalier_campaign::{Ending, Id, Origin, Priority, Sample};
-use espalier_generate::Mutation;
+pub use espalier_generate::Mutation;
 use espalier_store::{Store, StoredSample};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -26,12 +26,14 @@ pub mod observer;
 pub mod plans;
 pub mod playground;
 pub mod preview;
+pub mod proposals;
 pub mod related;
 pub mod search;
 pub mod skill;
 mod source;
 pub mod syntax;
 pub mod targets;
+pub mod tool_calls;
 
 use std::ops::RangeTo;
 use std::path::PathBuf;
@@ -73,6 +75,11 @@ fn check_name(what: &'static str, name: &str) -> Result<()> {
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The text, or as much of it as fits in about so many bytes, and `…`.
+fn cut_short(text: String, bytes: usize) -> String {
+    if text.len() <= bytes { text } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
 }
 
 /// The cores that this process may use.

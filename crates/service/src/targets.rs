@@ -1,6 +1,6 @@
 //! The code that a campaign is aimed at. A running campaign takes up a change by itself.
 
-use espalier_campaign::TargetProgress;
+pub use espalier_campaign::TargetProgress;
 use espalier_engine::{EdgeSet, Engine};
 use espalier_store::{Campaign, StoredTarget};
 use schemars::JsonSchema;

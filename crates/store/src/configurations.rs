@@ -48,15 +48,15 @@ impl Campaign<'_> {
 }
 
 impl Store {
-    /// Each one's configuration, in the order of their names.
-    pub fn presets(&self) -> Result<Vec<String>> {
-        self.query("SELECT configuration FROM presets ORDER BY name", [], |row| row.get(0))
+    /// Each one's configuration and the key that saved it, in the order of their names.
+    pub fn presets(&self) -> Result<Vec<(String, Option<u32>)>> {
+        self.query("SELECT configuration, saved_by FROM presets ORDER BY name", [], |row| row.try_into())
     }
 
     /// False, and no change, if the name is taken and not to be replaced.
-    pub fn put_preset(&self, name: &str, configuration: &str, replace: bool) -> Result<bool> {
-        let sql = "INSERT INTO presets VALUES (?1, ?2) ON CONFLICT DO UPDATE SET configuration = ?2 WHERE ?3";
-        Ok(self.execute(sql, (name, configuration, replace))? == 1)
+    pub fn put_preset(&self, name: &str, configuration: &str, key: Option<u32>, replace: bool) -> Result<bool> {
+        let sql = "INSERT INTO presets VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET configuration = ?2, saved_by = ?3 WHERE ?4";
+        Ok(self.execute(sql, (name, configuration, key, replace))? == 1)
     }
 
     pub fn remove_preset(&self, name: &str) -> Result<()> {

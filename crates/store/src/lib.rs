@@ -22,11 +22,13 @@ mod measurements;
 mod notebook;
 mod observer;
 mod open;
+mod proposals;
 mod run;
 mod samples;
 mod search;
 mod steering;
 mod targets;
+mod tool_calls;
 
 pub use activity::{Activity, ActivityFilter};
 pub use campaign::{Campaign, Settings, Standing};
@@ -40,11 +42,13 @@ pub use listing::{SampleFilter, SampleOrder};
 pub use notebook::{Goal, SharedNote};
 pub use observer::ObservedStep;
 pub use open::Store;
+pub use proposals::{Decision, Motion, Proposal, ProposalState};
 pub use run::Run;
 pub use samples::{Import, StoredSample};
 pub use search::Search;
 pub use steering::Adjustment;
 pub use targets::StoredTarget;
+pub use tool_calls::{ToolCall, ToolUse};
 
 /// In seconds since 1970.
 pub fn now() -> u64 {

@@ -87,10 +87,10 @@ mod tests {
     fn a_full_disk_is_named_and_loses_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::create(folder.path()).unwrap();
-        store.put_preset("mine", "small", true).unwrap();
+        store.put_preset("mine", "small", None, true).unwrap();
         // SQLite reports this limit as it reports a full disk.
         store.connection.pragma_update(None, "max_page_count", 1).unwrap();
-        assert!(matches!(store.put_preset("mine", &"large".repeat(100_000), true), Err(Error::DiskFull)));
-        assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap(), ["small"]);
+        assert!(matches!(store.put_preset("mine", &"large".repeat(100_000), None, true), Err(Error::DiskFull)));
+        assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap(), [("small".into(), None)]);
     }
 }

@@ -14,6 +14,7 @@ mod keys;
 mod live;
 mod output;
 mod programs;
+mod proposals;
 mod steering;
 
 pub use config::fit_report;

@@ -93,6 +93,15 @@ fn table() -> Vec<Route> {
         get::<coverage::GetAnnotatedSource>("/campaigns/{campaign}/coverage/source", Read).heavy(),
         get::<coverage::FindSamplesReaching>("/campaigns/{campaign}/coverage/samples", Run).heavy(),
         post::<coverage::DiffCoverage>("/campaigns/{campaign}/coverage/diff", Run).unlogged().heavy(),
+        // Proposals and agents
+        get::<proposals::ListProposals>("/campaigns/{campaign}/proposals", Read),
+        post::<proposals::Propose>("/campaigns/{campaign}/proposals", Propose).heavy(),
+        get::<proposals::GetProposal>("/campaigns/{campaign}/proposals/{number}", Read),
+        post::<proposals::UndoProposal>("/campaigns/{campaign}/proposals/{number}/undo", Propose).heavy(),
+        post::<proposals::AcceptProposal>("/campaigns/{campaign}/proposals/{number}/accept", Review).heavy(),
+        post::<proposals::RejectProposal>("/campaigns/{campaign}/proposals/{number}/reject", Review),
+        get::<tool_calls::ListToolCalls>("/tool-calls", Read),
+        Route::new::<tool_calls::LogToolCall>(Method::Post, "/tool-calls", None).unlogged(),
         // Findings
         get::<findings::ListFindings>("/campaigns/{campaign}/findings", Findings),
         get::<findings::GetFinding>("/campaigns/{campaign}/findings/{id}", Findings),

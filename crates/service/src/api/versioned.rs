@@ -33,10 +33,17 @@ impl Context<'_> {
         read: impl FnOnce() -> Result<T>,
         change: impl FnOnce() -> Result<R>,
     ) -> Result<R> {
+        self.alone(|| {
+            if Versioned::of(read()?).version != version {
+                return Err(Error::Conflict("it has been changed since that version; read it and try again".into()));
+            }
+            change()
+        })
+    }
+
+    /// No other request gets between what this reads and what it writes.
+    pub(crate) fn alone<R>(&self, edit: impl FnOnce() -> R) -> R {
         let _alone = self.api.editing.lock().unwrap_or_else(PoisonError::into_inner);
-        if Versioned::of(read()?).version != version {
-            return Err(Error::Conflict("it has been changed since that version; read it and try again".into()));
-        }
-        change()
+        edit()
     }
 }

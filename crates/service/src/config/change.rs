@@ -60,6 +60,19 @@ pub(crate) struct Draft {
     pub revision: Revision,
 }
 
+impl Draft {
+    /// Refuses it unless the revision that its editor saw is still in force.
+    pub fn require_base(&self, base: Option<u32>) -> Result<()> {
+        let latest = self.revision.number - 1;
+        match base.filter(|&base| base != latest) {
+            Some(base) => Err(Error::Conflict(format!(
+                "the change is based on revision {base}, and revision {latest} is in force; read it and try again"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
 pub fn change(scope: &Scope, request: &ChangeRequest) -> Result<Changed> {
     let engine = request.engine.resolve(&scope.open()?, scope)?;
     revise_from(scope, &request.edit, request.base_revision, &engine, &describe(&engine, || {})?)
@@ -78,16 +91,12 @@ fn revise_from(
     description: &EngineDescription,
 ) -> Result<Changed> {
     loop {
-        let Draft { before, after, revision } = draft(scope, edit, engine)?;
-        let latest = revision.number - 1;
-        if let Some(base) = base.filter(|&base| base != latest) {
-            return Err(Error::Conflict(format!(
-                "the change is based on revision {base}, and revision {latest} is in force; read it and try again"
-            )));
-        }
+        let draft = draft(scope, edit, engine)?;
+        draft.require_base(base)?;
+        let Draft { before, after, revision } = draft;
         let changes = before.diff(&after);
         if changes.is_empty() {
-            return Ok(Changed { revision: latest, changes });
+            return Ok(Changed { revision: revision.number - 1, changes });
         }
         espalier_campaign::check_config(&after, engine, description)?;
         // Settings can add up to more than a file may hold, and what is stored must be readable.

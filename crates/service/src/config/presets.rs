@@ -17,6 +17,8 @@ pub struct Preset {
     pub description: String,
     pub author: String,
     pub built_in: bool,
+    /// The key that saved it, unless it is built in or was saved on the command line.
+    pub saved_by: Option<u32>,
     pub config: Config,
 }
 
@@ -29,6 +31,8 @@ pub struct SaveRequest {
     /// Without one, the campaign's configuration is saved.
     pub from: Option<Source>,
     pub replace: bool,
+    /// The key that asks.
+    pub key: Option<u32>,
 }
 
 /// The built-in ones, then the others by name.
@@ -48,7 +52,7 @@ pub fn diff(scope: &Scope, name: &str) -> Result<Vec<Change>> {
 }
 
 pub fn save(scope: &Scope, request: &SaveRequest) -> Result<Preset> {
-    let SaveRequest { name, description, author, from, replace } = request;
+    let SaveRequest { name, description, author, from, replace, key: saved_by } = request;
     crate::check_name("a preset's name", name)?;
     refuse_built_in(name)?;
     let mut config = from.as_ref().map_or_else(|| in_force(&scope.open()?, scope), Source::config)?;
@@ -63,8 +67,8 @@ pub fn save(scope: &Scope, request: &SaveRequest) -> Result<Preset> {
     }
     // What is stored must be readable.
     let text = config.to_toml();
-    let preset = Preset::new(Config::parse(&text)?, false);
-    if !scope.create()?.put_preset(name, &text, *replace)? {
+    let preset = Preset::new(Config::parse(&text)?, false, *saved_by);
+    if !scope.create()?.put_preset(name, &text, *saved_by, *replace)? {
         return Err(Error::Preset(format!("there is a preset `{name}` already; --replace overwrites it")));
     }
     Ok(preset)
@@ -87,8 +91,10 @@ pub(crate) fn find(store: &Store, name: &str) -> Result<Preset> {
 }
 
 fn all(store: &Store) -> Result<Vec<Preset>> {
-    let built_in = Config::presets().into_iter().map(|config| Ok(Preset::new(config, true)));
-    built_in.chain(store.presets()?.iter().map(|text| Ok(Preset::new(Config::parse(text)?, false)))).collect()
+    let built_in = Config::presets().into_iter().map(|config| Ok(Preset::new(config, true, None)));
+    built_in
+        .chain(store.presets()?.iter().map(|(text, key)| Ok(Preset::new(Config::parse(text)?, false, *key))))
+        .collect()
 }
 
 fn refuse_built_in(name: &str) -> Result<()> {
@@ -96,9 +102,9 @@ fn refuse_built_in(name: &str) -> Result<()> {
 }
 
 impl Preset {
-    fn new(config: Config, built_in: bool) -> Self {
+    fn new(config: Config, built_in: bool, saved_by: Option<u32>) -> Self {
         let [name, description, author] =
             [&config.name, &config.description, &config.author].map(|label| label.clone().unwrap_or_default());
-        Self { name, description, author, built_in, config }
+        Self { name, description, author, built_in, saved_by, config }
     }
 }

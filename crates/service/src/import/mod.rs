@@ -27,6 +27,7 @@ use crate::{Error, Result, Scope, Source};
 
 /// Samples in one transaction: few enough that a running campaign does not wait long to write.
 const BATCH: usize = 2000;
+const NAMED_SAMPLES: usize = 100;
 /// The samples of an upload that have not run by then are left to the campaign.
 const UPLOAD_TRIAL_TIME: Duration = Duration::from_secs(20);
 
@@ -43,6 +44,8 @@ pub struct ImportRequest {
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Imported {
     pub imported: u64,
+    /// The samples of the first files, whether they are new or not.
+    pub samples: Vec<Id>,
     /// Files whose sample the corpus already had.
     pub duplicates: u64,
     /// Harness files, fixtures, and files that went into preludes.
@@ -126,6 +129,7 @@ fn add(scope: &Scope, files: Files, run_on: Option<&EngineChoice>, time: Duratio
     let skipped: Vec<_> = files.skipped.into_iter().map(|(path, skip)| Problem::skipped(&path, skip)).collect();
     Ok(Imported {
         imported: tests.len() as u64,
+        samples: files.tests.iter().take(NAMED_SAMPLES).map(|(_, test)| test.sample.id).collect(),
         duplicates: (files.tests.len() - tests.len()) as u64,
         helpers: files.helpers,
         engine: engine.map(|engine| engine.name().to_owned()),

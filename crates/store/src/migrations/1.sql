@@ -7,7 +7,8 @@ CREATE TABLE engines (
 
 CREATE TABLE presets (
     name TEXT PRIMARY KEY,
-    configuration TEXT NOT NULL
+    configuration TEXT NOT NULL,
+    saved_by INTEGER REFERENCES keys
 ) STRICT;
 
 CREATE TABLE keys (
@@ -261,3 +262,25 @@ CREATE TABLE experiments (
     record TEXT NOT NULL, -- JSON
     PRIMARY KEY (campaign, number)
 ) STRICT;
+
+CREATE TABLE proposals (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    number INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    motion TEXT NOT NULL, -- JSON
+    decision TEXT, -- JSON
+    content TEXT NOT NULL, -- JSON
+    PRIMARY KEY (campaign, number)
+) STRICT;
+
+CREATE TABLE tool_calls (
+    id INTEGER PRIMARY KEY,
+    time INTEGER NOT NULL DEFAULT (unixepoch()),
+    key INTEGER NOT NULL REFERENCES keys,
+    -- As the agent wrote it, so there may be no such campaign.
+    campaign TEXT,
+    proposal INTEGER,
+    call TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE INDEX tool_calls_by_key ON tool_calls (key);

@@ -46,7 +46,9 @@ fn many_may_create_one_workspace_at_once() {
     std::thread::scope(|scope| {
         for index in 0..8 {
             let folder = folder.path();
-            scope.spawn(move || Store::create(folder).unwrap().put_preset(&format!("{index}"), "", false).unwrap());
+            scope.spawn(move || {
+                Store::create(folder).unwrap().put_preset(&format!("{index}"), "", None, false).unwrap()
+            });
         }
     });
     assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap().len(), 8);

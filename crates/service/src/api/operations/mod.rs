@@ -10,6 +10,8 @@ pub mod notebook;
 pub mod plans;
 pub mod presets;
 pub mod programs;
+pub mod proposals;
 pub mod research;
 pub mod samples;
 pub mod targets;
+pub mod tool_calls;

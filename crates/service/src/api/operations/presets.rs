@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::config::WithToml;
+use crate::access::Role;
 use crate::api::{Context, Operation, Page, Paging, Versioned};
 use crate::config::presets::{self, Preset, SaveRequest};
 use crate::config::{Change, Config};
@@ -59,10 +60,10 @@ impl Operation for SavePreset {
         let source = Source { name: "config".into(), text: config };
         check_flags(scope, &source.config()?)?;
         let (author, replace) = (Some(context.key.user.clone()), version.is_some());
-        let request = SaveRequest { name, description, author, from: Some(source), replace };
+        let request = SaveRequest { name, description, author, from: Some(source), replace, key: Some(context.key.id) };
         let save = || presets::save(scope, &request);
         let saved = match version {
-            Some(version) => context.if_unchanged(&version, || read(scope, &request.name), save)?,
+            Some(version) => context.if_unchanged(&version, || read_to_change(context, &request.name), save)?,
             None if presets::show(scope, &request.name).is_ok() => {
                 return Err(Error::Conflict("a preset has that name; give its `version` to replace it".into()));
             }
@@ -84,7 +85,7 @@ impl Operation for RemovePreset {
 
     fn run(self, context: &Context) -> Result<Self::Output> {
         let (scope, name) = (&context.scope, &self.name);
-        context.if_unchanged(&self.version, || read(scope, name), || presets::remove(scope, name))
+        context.if_unchanged(&self.version, || read_to_change(context, name), || presets::remove(scope, name))
     }
 }
 
@@ -105,6 +106,15 @@ impl Operation for DiffPreset {
 
 fn read(scope: &Scope, name: &str) -> Result<WithToml<Preset>> {
     presets::show(scope, name).map(with_toml)
+}
+
+/// A person may apply a preset by its name alone, so no agent can change what somebody else's stands for.
+fn read_to_change(context: &Context, name: &str) -> Result<WithToml<Preset>> {
+    let preset = read(&context.scope, name)?;
+    if context.key.access.role == Role::Agent && preset.value.saved_by != Some(context.key.id) {
+        return Err(Error::Forbidden("an agent's key can replace or delete only the presets that it saved".into()));
+    }
+    Ok(preset)
 }
 
 fn with_toml(preset: Preset) -> WithToml<Preset> {
