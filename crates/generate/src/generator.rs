@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use espalier_ast::{Field, Kind, Tree};
+use espalier_ast::{KindSet, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::idiom::Idiom;
 use crate::learning::{Feedback, Learning, Use};
+use crate::model::Feature;
+use crate::mutate::Sites;
 use crate::names::Namer;
 use crate::observe::Observations;
 use crate::steering::{Steering, impossible_kinds};
 use crate::{Model, Mutation, Plan, mutate};
 
-/// Nodes that one top-level statement should take.
-const STATEMENT_SIZE: std::ops::Range<usize> = 20..120;
 /// Nodes that a tree can take before it must be moved.
 const ROOM: usize = 400;
 /// How often mutation starts over before it gives up on a parent.
@@ -78,12 +78,25 @@ impl Generator {
 
     /// None where no mutation applies. `donor` is what splicing copies from.
     pub fn mutate(&mut self, parent: &Program, donor: &Program, seed: u64) -> Option<Variant> {
-        let sites = mutate::Sites::of(parent, &mut self.steering);
+        self.mutate_each(parent, [(donor, seed)]).pop()?
+    }
+
+    /// The same for several donors and seeds, at less cost.
+    pub fn mutate_each<'a>(
+        &mut self,
+        parent: &Program,
+        draws: impl IntoIterator<Item = (&'a Program, u64)>,
+    ) -> Vec<Option<Variant>> {
+        let sites = Sites::of(parent, &mut self.steering);
+        draws.into_iter().map(|(donor, seed)| self.variant(parent, &sites, donor, seed)).collect()
+    }
+
+    fn variant(&mut self, parent: &Program, sites: &Sites, donor: &Program, seed: u64) -> Option<Variant> {
         let variant = (0..ATTEMPTS).find_map(|attempt| {
             let start = (parent.tree.with_room(ROOM), parent.namer, &parent.observations);
             let mut builder =
                 Builder::new(&self.model, &mut self.steering, &self.learning, start, seed ^ attempt << 56);
-            let (mutations, plan) = mutate::apply(&mut builder, parent, donor, &sites);
+            let (mutations, plan) = mutate::apply(&mut builder, parent, donor, sites);
             let is_sound = !mutations.is_empty() && espalier_ast::check(&builder.tree).is_ok();
             is_sound.then_some(Variant { tree: builder.tree, mutations, plan, used: builder.used })
         })?;
@@ -94,6 +107,21 @@ impl Generator {
     /// Shifts weight toward what finds new code, and away from what throws or is slow.
     pub fn learn(&mut self, variant: &Variant, feedback: Feedback) {
         self.learning.learn(&variant.used, feedback);
+    }
+
+    /// Shifts generation toward the kinds, built-ins and idioms of the programs that come nearer to some code than others.
+    ///
+    /// Only a program from nothing tells: a variant comes near through what it inherits.
+    pub fn aim(&mut self, variant: &Variant, nearness: f32) {
+        if variant.mutations.is_empty() {
+            let mut kinds = KindSet::EMPTY;
+            variant.tree.walk(Tree::ROOT, &mut |_, node| kinds = kinds.with(&[variant.tree.kind(node)]));
+            let kinds = kinds.iter().map(|kind| self.model.feature(Feature::Kind(kind)));
+            let mut features: Vec<usize> = variant.used.iter().map(|used| used.feature).chain(kinds).collect();
+            features.sort_unstable();
+            features.dedup();
+            self.learning.focus.learn(&features, nearness);
+        }
     }
 
     /// The kinds and idioms that the configuration or the engine rules out.
@@ -118,39 +146,11 @@ impl Generator {
         kinds.chain(idioms).collect()
     }
 
-    /// The builder keeps nearly every early-error rule by itself. Being `careful` checks each statement as well.
     fn build_program(&mut self, seed: u64, careful: bool) -> Variant {
         let nothing = Observations::default();
         let start = (Tree::default().with_room(ROOM), Namer::default(), &nothing);
         let mut builder = Builder::new(&self.model, &mut self.steering, &self.learning, start, seed);
-        builder.allow(0);
-        builder.draw_choice(Tree::ROOT, |_| true);
-        builder.put_optional(Tree::ROOT, Field::Interpreter, |builder| {
-            Some(builder.tree.add_text(Kind::InterpreterDirective, "/usr/bin/env js", None))
-        });
-        builder.allow(STATEMENT_SIZE.end);
-        builder.put_directives(Tree::ROOT);
-        builder.within(Tree::ROOT, Field::Body, |builder| {
-            let (count, is_exact) = (builder.draw_count(), builder.table().exact_count);
-            let mut list = Vec::new();
-            for _ in 0..count * 4 {
-                if list.len() >= count || !is_exact && builder.tree.capacity() > builder.model.config.program.size {
-                    break;
-                }
-                let (mark, length) = (builder.scope.mark(), list.len());
-                let room = builder.rng.usize(STATEMENT_SIZE);
-                builder.allow(room);
-                builder.next_statements(length + 1 == count, &mut list);
-                if careful || builder.steering.is_steered() {
-                    builder.tree.set_list(Tree::ROOT, Field::Body, list.iter().copied());
-                }
-                if is_exact && list.len() > count || careful && espalier_ast::check(&builder.tree).is_err() {
-                    builder.scope.leave(mark);
-                    list.truncate(length);
-                }
-            }
-            builder.tree.set_list(Tree::ROOT, Field::Body, list);
-        });
+        builder.program(careful);
         Variant { tree: builder.tree, mutations: Vec::new(), plan: Plan::default(), used: builder.used }
     }
 }

@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use crate::focus::Focus;
+
 /// A feature counts as average until it has about this many uses.
 const PRIOR_USES: f32 = 12.0;
 /// Finds are rare, so they take longer to tell anything.
@@ -66,12 +68,13 @@ pub struct Learning {
     records: Vec<[Record; 2]>,
     appeals: Vec<[f32; 2]>,
     all: Record,
+    pub focus: Focus,
 }
 
 impl Learning {
     pub fn new(features: usize) -> Self {
         let (records, appeals) = (vec![<_>::default(); features], vec![[1.0 / MOST_PROMISE; 2]; features]);
-        Self { records, appeals, all: Record::default() }
+        Self { records, appeals, all: Record::default(), focus: Focus::new(features) }
     }
 
     /// A factor on a feature's weight, above 0 and at most 1.

@@ -6,6 +6,7 @@ mod build;
 pub mod config;
 pub mod description;
 pub mod fit;
+mod focus;
 mod generator;
 mod idiom;
 mod knowledge;
@@ -17,6 +18,7 @@ pub mod observe;
 pub mod reduce;
 mod steering;
 pub mod text;
+mod wasm;
 pub mod weights;
 
 pub use config::{Config, ConfigError, Plan};

@@ -10,10 +10,12 @@ use crate::idiom::Idioms;
 use crate::knowledge::{BuiltinId, Catalog, Span, Want};
 use crate::steering::{Tables, check_feasibility};
 use crate::text::RegExpPart;
-use crate::weights::Weights;
+use crate::wasm::WasmPart;
+use crate::weights::{Choice, Weights};
 use crate::{Config, ConfigError, Mutator};
 
 const MODULES: &str = "Program.sourceType.module";
+const FIRST_IDIOM: usize = Mutator::COUNT + Kind::COUNT;
 
 /// Shared by the generators of all jobs.
 #[derive(Debug)]
@@ -23,6 +25,7 @@ pub struct Model {
     pub(crate) catalog: Catalog,
     pub(crate) idioms: Idioms,
     pub(crate) regexp: Weights<RegExpPart>,
+    pub(crate) wasm: Weights<WasmPart>,
     pub(crate) unsupported_syntax: BTreeSet<String>,
     /// What `using` takes.
     pub(crate) disposable: Want,
@@ -34,6 +37,8 @@ pub struct Model {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Feature {
     Mutator(Mutator),
+    /// Only for aiming.
+    Kind(Kind),
     Idiom(usize),
     Builtin(BuiltinId),
 }
@@ -43,15 +48,12 @@ impl Model {
     pub fn new(config: &Config, engine: &EngineDescription) -> Result<Self, ConfigError> {
         check_nodes(config, engine)?;
         let mut catalog = Catalog::new(engine, &config.builtins);
-        let mut regexp = config.regexp.clone();
-        let parts =
-            engine.unsupported_syntax.iter().filter_map(|key| RegExpPart::from_name(key.strip_prefix("regexp.")?));
-        parts.for_each(|part| regexp.set(part, 0.0));
         Ok(Self {
             config: config.clone(),
             tables: Tables::new(config.nodes.clone(), &engine.unsupported_syntax),
             idioms: Idioms::load(&config.idiom_files, &config.idioms, &catalog.types)?,
-            regexp,
+            regexp: supported(&config.regexp, "regexp.", engine),
+            wasm: supported(&config.wasm, "wasm.", engine),
             unsupported_syntax: engine.unsupported_syntax.clone(),
             disposable: catalog.wants.add(&disposable(), &catalog.types),
             import_parameters: catalog.wants.add_all(&[Shape::Textual], &catalog.types),
@@ -63,14 +65,34 @@ impl Model {
     pub(crate) fn feature(&self, feature: Feature) -> usize {
         match feature {
             Feature::Mutator(mutator) => mutator as usize,
-            Feature::Idiom(index) => Mutator::COUNT + index,
-            Feature::Builtin(id) => Mutator::COUNT + self.idioms.all.len() + id as usize,
+            Feature::Kind(kind) => Mutator::COUNT + kind as usize,
+            Feature::Idiom(index) => FIRST_IDIOM + index,
+            Feature::Builtin(id) => FIRST_IDIOM + self.idioms.all.len() + id as usize,
+        }
+    }
+
+    pub(crate) fn feature_at(&self, index: usize) -> Feature {
+        let first_builtin = self.feature(Feature::Builtin(0));
+        match index {
+            ..Mutator::COUNT => Feature::Mutator(Mutator::ALL[index]),
+            Mutator::COUNT..FIRST_IDIOM => Feature::Kind(Kind::ALL[index - Mutator::COUNT]),
+            _ if index < first_builtin => Feature::Idiom(index - FIRST_IDIOM),
+            _ => Feature::Builtin((index - first_builtin) as BuiltinId),
         }
     }
 
     pub(crate) fn feature_count(&self) -> usize {
         self.feature(Feature::Builtin(self.catalog.builtins.len() as BuiltinId))
     }
+}
+
+/// The weights without the parts that the engine lacks, which it names after `prefix`.
+fn supported<C: Choice>(weights: &Weights<C>, prefix: &str, engine: &EngineDescription) -> Weights<C> {
+    let mut weights = weights.clone();
+    let lacking =
+        C::DEFAULTS.iter().filter(|(_, name, _)| engine.unsupported_syntax.contains(&[prefix, name].concat()));
+    lacking.for_each(|&(part, ..)| weights.set(part, 0.0));
+    weights
 }
 
 fn check_nodes(config: &Config, engine: &EngineDescription) -> Result<(), ConfigError> {

@@ -3,6 +3,7 @@
 use espalier_ast::{Kind, KindSet, NodeId};
 
 use super::Builder;
+use crate::model::Feature;
 
 const FAVOURED: f32 = 10.0;
 const RARE: f32 = 0.03;
@@ -92,6 +93,12 @@ impl Builder<'_> {
         self.fuel = self.fuel.checked_sub(1).filter(|_| self.path.len() <= self.roomy_until.1 + OVERRUN)?;
         if open.iter().nth(1).is_none() {
             return open.iter().next();
+        }
+        if let Some(Feature::Kind(kind)) = self.wish
+            && open.contains(kind)
+            && !self.table().exact
+        {
+            return self.wish.take().and(Some(kind));
         }
         let (parent, field) = self.slot();
         let table = self.steering.tables(self.tables).node(parent).field(field);

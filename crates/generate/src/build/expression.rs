@@ -29,6 +29,9 @@ impl Builder<'_> {
     /// Now and then the value is meant to fail the want.
     pub fn expression(&mut self, want: Want) -> Option<NodeId> {
         let want = self.settle(want);
+        if let Some(node) = self.wished_expression(want) {
+            return Some(node);
+        }
         if !self.table().exact && !matches!(want, Want::Fresh | Want::Using(_)) {
             let is_hostile = self.scope.frame.depth <= STAND_IN_DEPTH && self.dares();
             if let Some(node) = is_hostile.then(|| self.hostile(want)).flatten() {

@@ -11,6 +11,7 @@ use crate::idiom::{Hole, IdiomFile};
 use crate::knowledge::{Type, Want};
 use crate::names::{Purpose, is_counter, name};
 use crate::observe::Observations;
+use crate::wasm;
 
 /// One copying in progress.
 pub struct Graft<'s> {
@@ -19,6 +20,7 @@ pub struct Graft<'s> {
     renames: FxHashMap<Name, Name>,
     /// What the place asks of a value idiom.
     pub wanted: Want,
+    pub wasm: Option<wasm::Module>,
 }
 
 enum Origin<'s> {
@@ -28,11 +30,17 @@ enum Origin<'s> {
 
 impl<'s> Graft<'s> {
     pub fn of_idiom(file: &'s IdiomFile, wanted: Want) -> Self {
-        Self { source: &file.tree, origin: Origin::Idiom(file), renames: FxHashMap::default(), wanted }
+        Self { source: &file.tree, origin: Origin::Idiom(file), renames: FxHashMap::default(), wanted, wasm: None }
     }
 
     pub fn of_sample(source: &'s Tree, observations: &'s Observations) -> Self {
-        Self { source, origin: Origin::Sample(observations), renames: FxHashMap::default(), wanted: Want::Any }
+        Self {
+            source,
+            origin: Origin::Sample(observations),
+            renames: FxHashMap::default(),
+            wanted: Want::Any,
+            wasm: None,
+        }
     }
 
     pub fn renamed(&self, name: Name) -> Option<Name> {

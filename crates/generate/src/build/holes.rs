@@ -8,6 +8,7 @@ use crate::description::Usage;
 use crate::idiom::{Body, Hole, Idiom};
 use crate::knowledge::{Form, Want};
 use crate::model::Feature;
+use crate::wasm;
 use crate::weights::Pool;
 
 /// Nodes that an idiom's holes may take, however little room was left.
@@ -32,7 +33,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn statement_idiom(&mut self, idiom: &Idiom, list: &mut Vec<NodeId>) -> Option<()> {
+    pub(super) fn statement_idiom(&mut self, idiom: &Idiom, list: &mut Vec<NodeId>) -> Option<()> {
         let Body::Statements(statements) = &idiom.body else { return None };
         self.roomy_until.0 = self.roomy_until.0.max(self.tree.capacity() + 3 * ROOM);
         self.graft_statements(&mut Graft::of_idiom(&self.model.idioms.files[idiom.file], Want::Any), statements, list)
@@ -44,7 +45,7 @@ impl<'a> Builder<'a> {
         self.value_idiom(idiom, want)
     }
 
-    fn value_idiom(&mut self, idiom: &Idiom, want: Want) -> Option<NodeId> {
+    pub(super) fn value_idiom(&mut self, idiom: &Idiom, want: Want) -> Option<NodeId> {
         let Body::Value { expression, stands_for, .. } = idiom.body else { return None };
         if self.path.len() > self.roomy_until.1 {
             return None;
@@ -87,6 +88,24 @@ impl<'a> Builder<'a> {
             },
             Hole::OneOf(call) if graft.source.kind(call) == Kind::CallExpression => self
                 .one_of(graft.source.entries(call, Field::Arguments), |this, option| this.graft(graft, option, role)),
+            Hole::FirstOf(call) => {
+                graft.source.list(call, Field::Arguments).find_map(|option| self.graft(graft, option, role))
+            }
+            Hole::Wasm => {
+                let hex: String = self.wasm_of(graft)?.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+                Some(self.string(&hex))
+            }
+            Hole::WasmResult => {
+                self.wasm_of(graft).map(|module| module.import_result).and_then(|it| self.expression(it))
+            }
+            Hole::WasmCall(callee) => {
+                let (call, parameters) = (self.tree.add(Kind::CallExpression), self.wasm_of(graft)?.parameters.clone());
+                self.put(call, Field::Callee, |this| this.graft(graft, callee, Role::Value))?;
+                self.put_list(call, Field::Arguments, Some(parameters.len()), |this, index| {
+                    this.expression(parameters.get(index).copied().unwrap_or_default())
+                });
+                Some(call)
+            }
             Hole::Some(object) => self.copy(graft, object, role, |this, _| this.rng.bool()),
             Hole::Code(block) => {
                 let source = graft.source;
@@ -136,6 +155,12 @@ impl<'a> Builder<'a> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// All of an idiom's holes are about the same module.
+    fn wasm_of<'g>(&mut self, graft: &'g mut Graft) -> Option<&'g wasm::Module> {
+        graft.wasm = graft.wasm.take().or_else(|| wasm::module(&mut self.rng, &self.model.wasm));
+        graft.wasm.as_ref()
     }
 
     /// Copies a statement, or a block's statements without the block.

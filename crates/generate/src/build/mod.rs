@@ -20,8 +20,10 @@ mod module;
 mod object;
 mod operator;
 mod pattern;
+mod program;
 mod source;
 mod statement;
+mod wish;
 
 use espalier_ast::{Field, Flag, Kind, KindSet, Name, NodeId, Place, Tree};
 use fastrand::Rng;
@@ -32,7 +34,7 @@ pub use operator::compares;
 use crate::config::PlanRule;
 use crate::knowledge::{Catalog, Scope, Variable};
 use crate::learning::{Learning, Use};
-use crate::model::Model;
+use crate::model::{Feature, Model};
 use crate::names::{Namer, Purpose};
 use crate::observe::Observations;
 use crate::steering::{FieldTable, NodeTable, Steering, TablesId};
@@ -59,6 +61,9 @@ pub struct Builder<'a> {
     hoisted: Vec<NodeId>,
     fuel: u32,
     salt: u64,
+    /// Whether this program asks for favourites, and the one that it is waiting to place.
+    is_focused: bool,
+    wish: Option<Feature>,
     /// Past this capacity of the tree, or this length of the path, only what is needed is built.
     roomy_until: (usize, usize),
 }
@@ -71,7 +76,7 @@ impl<'a> Builder<'a> {
         (tree, namer, observations): (Tree, Namer, &'a Observations),
         seed: u64,
     ) -> Self {
-        Self {
+        let mut builder = Self {
             model,
             catalog: &model.catalog,
             tree,
@@ -87,8 +92,12 @@ impl<'a> Builder<'a> {
             hoisted: Vec::new(),
             fuel: FUEL,
             salt: seed.rotate_left(32),
+            is_focused: false,
+            wish: None,
             roomy_until: (0, 0),
-        }
+        };
+        builder.decide_on_focus();
+        builder
     }
 
     /// Starts on a piece of work that should take about so many nodes.

@@ -54,14 +54,12 @@ impl Builder<'_> {
             let kind = *this.rng.choice(Kind::ALL).expect("there are kinds");
             this.push_statement(list, |this| this.statement_around(kind).or_else(|| this.statement(Want::Fresh, true)));
         })?;
-        // Source that only its context makes valid cannot be checked at the gate.
-        let may_change = !self.steering.tables(self.tables).forbids || !self.scope.frame.context.new_target;
-        if way == 1 && may_change {
+        if way == 1 {
             (0..self.rng.usize(1..4)).for_each(|_| self.break_a_rule(program).unwrap_or_default());
         }
         let prologue = if self.chance(0.25) { "'use strict';" } else { "" };
         let mut source = escape(&format!("{prologue}{}", print_node(&self.tree, program)));
-        if way > 1 && may_change {
+        if way > 1 {
             source = text::damage(&mut self.rng, &source);
         }
         Some(self.string(&source))

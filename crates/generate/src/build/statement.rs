@@ -33,6 +33,9 @@ impl Builder<'_> {
     /// Adds an idiom or a statement, and then uses what that declared.
     pub fn next_statements(&mut self, is_last: bool, list: &mut Vec<NodeId>) {
         let is_free = !self.table().exact && !self.is_crowded();
+        if is_free && self.make_a_wish(list).is_some() {
+            return;
+        }
         let share = self.model.config.program.idiom_share / (1 + 3 * self.scope.frame.nesting) as f32;
         if is_free && self.chance(share) && self.idiom_statements(list).is_some() {
             return;

@@ -14,7 +14,7 @@ use super::keys::kinds_named;
 use super::{Config, ConfigError};
 
 /// Sections whose keys are names and patterns, in which a dot is part of the name.
-const FACTOR_SECTIONS: &[&str] = &["builtins", "idioms", "mutators", "numbers", "regexp", "strings"];
+const FACTOR_SECTIONS: &[&str] = &["builtins", "idioms", "mutators", "numbers", "regexp", "strings", "wasm"];
 /// What a preset says about itself, and not about the campaign.
 const LABELS: &[&str] = &["name", "description", "author"];
 /// Longer than any valid key.

@@ -18,6 +18,7 @@ use super::triage::SIGNATURE_DEPTHS;
 use super::{Config, Execution, Lock, Plan, ProgramSettings};
 use crate::mutate::Mutator;
 use crate::text::{NumberKind, RegExpPart, TextKind};
+use crate::wasm::WasmPart;
 use crate::weights::Choice;
 
 /// Any name with a `*` in it.
@@ -119,6 +120,7 @@ fn sections() -> Value {
         "strings": factors::<TextKind>("Factors on the kinds of strings."),
         "numbers": factors::<NumberKind>("Factors on the kinds of numbers."),
         "regexp": factors::<RegExpPart>("Factors on the pieces of regular expressions."),
+        "wasm": factors::<WasmPart>("Factors on what WebAssembly modules use. `idioms.wasm/*` says how many there are."),
         "idioms": map("Factors on idioms, by names such as `buffers/*`.", reference("weight")),
         "builtins": map("Factors on built-ins, by names such as `Array.prototype.*`.", reference("weight")),
         "idiom_files": map("Your own idioms: each file's source, by its name.", json!({ "type": "string" })),

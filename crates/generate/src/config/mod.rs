@@ -27,6 +27,7 @@ pub use triage::TriageRules;
 
 use crate::mutate::Mutator;
 use crate::text::{NumberKind, RegExpPart, TextKind};
+use crate::wasm::WasmPart;
 use crate::weights::Weights;
 
 /// A campaign's configuration.
@@ -44,6 +45,7 @@ pub struct Config {
     pub strings: Weights<TextKind>,
     pub numbers: Weights<NumberKind>,
     pub regexp: Weights<RegExpPart>,
+    pub wasm: Weights<WasmPart>,
     /// By names such as `buffers/shrinkDuringUse`.
     pub idioms: Factors,
     /// By names such as `Array.prototype.map` and `%OptimizeFunctionOnNextCall`.

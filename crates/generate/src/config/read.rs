@@ -37,6 +37,7 @@ impl Config {
             strings: record.or_default("strings", |entry| read_scaled(entry, "kind of string"))?,
             numbers: record.or_default("numbers", |entry| read_scaled(entry, "kind of number"))?,
             regexp: record.or_default("regexp", |entry| read_scaled(entry, "piece of syntax"))?,
+            wasm: record.or_default("wasm", |entry| read_scaled(entry, "part of WebAssembly"))?,
             idioms: Factors(record.or_default("idioms", |entry| read_map(entry, Entry::weight))?),
             builtins: Factors(record.or_default("builtins", |entry| read_map(entry, Entry::weight))?),
             idiom_files: record.or_default("idiom_files", read_idiom_files)?,

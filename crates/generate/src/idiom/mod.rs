@@ -40,7 +40,8 @@ const BUILT_IN: &[(&str, &str)] = &embed![
     "regexp",
     "scopes",
     "strings",
-    "values"
+    "values",
+    "wasm"
 ];
 
 #[derive(Debug)]

@@ -62,6 +62,7 @@ impl Property {
 #[derive(Debug)]
 pub struct Builtin {
     pub property: PropertyId,
+    pub usage: Usage,
     pub parameters: Span,
     pub required: usize,
     pub variadic: bool,
@@ -227,7 +228,7 @@ impl Catalog {
         };
         let parameters = self.wants.add_all(&described.parameters, &self.types);
         let description::Builtin { required, variadic, succeeds, .. } = *described;
-        self.builtins.push(Builtin { property, parameters, required, variadic, generic, succeeds, result });
+        self.builtins.push(Builtin { property, usage, parameters, required, variadic, generic, succeeds, result });
         if factor == 0.0 || !self.is_reachable(owner) {
             return;
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use espalier_ast::{Kind, parse, print};
 use espalier_engine::Outcome;
-use espalier_generate::{Config, Feedback, Generator, Model, Observations, Program, Variant, observe};
+use espalier_generate::{Config, Feedback, Generator, Model, Observations, Program, SwitchedOff, Variant, observe};
 
 use crate::support::{QUICKJS, Tally, generated, generator, program, quickjs};
 
@@ -75,7 +75,8 @@ fn most_programs_run_without_an_exception() {
 
 #[test]
 fn every_idiom_can_be_built_for_quickjs() {
-    let idioms: Vec<_> = for_quickjs().switched_off().into_iter().filter(|off| off.name.contains('/')).collect();
+    let is_wanted = |off: &SwitchedOff| off.name.contains('/') && !off.name.starts_with("wasm/");
+    let idioms: Vec<_> = for_quickjs().switched_off().into_iter().filter(is_wanted).collect();
     assert!(idioms.is_empty(), "{idioms:#?}");
 }
 
@@ -99,6 +100,33 @@ fn spliced_code_is_bound_to_variables_of_the_same_type() {
         .collect();
     assert!(sources.iter().any(|source| source.contains("table.clear()")));
     assert!(!sources.iter().any(|source| source.contains("text.clear()") || source.contains("other")));
+}
+
+#[test]
+fn source_for_eval_is_gated_in_whatever_context_makes_it_valid() {
+    let parent = program("0;");
+    let is_spliced = |config: &str, statement: &str| {
+        let (donor, mut generator) =
+            (program(statement), generator(&format!("mutators = {{ '*' = 0, splice = 1 }}\n{config}")));
+        (0..20)
+            .filter_map(|seed| generator.mutate(&parent, &donor, seed))
+            .any(|variant| print(&variant.tree).contains("debugger"))
+    };
+    let (nowhere, in_loops) =
+        ("nodes.DebuggerStatement.weight = 0", "[[rule]]\nmatch = 'ForStatement'\nnodes.DebuggerStatement.weight = 0");
+    for (config, statement, expected) in [
+        ("nodes.WithStatement.weight = 0", "Function('debugger; return');", true),
+        (nowhere, "eval('debugger');", false),
+        (nowhere, "Function('debugger; return');", false),
+        (nowhere, "eval('debugger; super.a; new.target // end');", false),
+        (nowhere, "eval('debugger; super()');", false),
+        (nowhere, "eval('debugger; this.#a');", false),
+        (nowhere, "eval('debugger; (');", true),
+        (in_loops, "eval('debugger');", true),
+        (in_loops, "eval('for (;;) debugger');", false),
+    ] {
+        assert_eq!(is_spliced(config, statement), expected, "{config} {statement}");
+    }
 }
 
 #[test]

@@ -8,4 +8,5 @@ mod reduce;
 mod steering;
 mod support;
 mod text;
+mod wasm;
 mod weights;
