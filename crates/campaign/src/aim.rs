@@ -8,7 +8,7 @@ use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::TargetProgress;
-use crate::tuning::{NEAR_TARGET, TARGET_PROBES, USUAL_PROBES_SMOOTHING};
+use crate::tuning::{NEAR_TARGET, PROBE_SMOOTHING, TARGET_PROBES};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Target {
@@ -75,15 +75,42 @@ impl Aim {
         self.probes.contains(edge) || self.planned.values().any(|probes| probes.contains(edge))
     }
 
-    /// Whether a run has reached more of the targets than is `usual`, a running mean that this updates.
-    pub(crate) fn stands_out(&self, edges: &EdgeSet, usual: &mut f64) -> bool {
-        let reached = self.probes.iter().filter(|&probe| edges.contains(probe)).count() as f64;
-        *usual += (reached - *usual) * USUAL_PROBES_SMOOTHING;
-        reached > *usual
-    }
-
     pub(crate) fn progress(&self, reached: &EdgeSet) -> Vec<TargetProgress> {
         self.targets.iter().map(|target| target.progress(reached)).collect()
+    }
+}
+
+/// One job's sense of how near its programs come to the targets.
+#[derive(Default)]
+pub(crate) struct Compass {
+    /// For each probe, the share of recent programs that reached it. Empty until one has reached any.
+    frequencies: Vec<f32>,
+}
+
+impl Compass {
+    /// Whether a program has reached a target. Until then, the campaign runs as if it had none.
+    pub fn has_arrived(&self) -> bool {
+        !self.frequencies.is_empty()
+    }
+
+    /// The probes that a run has reached, each counting for less the more programs do. So the aim moves on from what
+    /// has been tried enough.
+    pub fn nearness(&mut self, aim: &Aim, edges: &EdgeSet) -> f32 {
+        if !self.has_arrived() && aim.probes.iter().any(|probe| edges.contains(probe)) {
+            self.frequencies = vec![0.0; aim.probes.len() as usize];
+        }
+        let mut nearness = 0.0;
+        for (frequency, probe) in self.frequencies.iter_mut().zip(&aim.probes) {
+            let reached = f32::from(edges.contains(probe));
+            nearness += reached * (1.0 - *frequency).powi(2);
+            *frequency += (reached - *frequency) * PROBE_SMOOTHING;
+        }
+        nearness.sqrt()
+    }
+
+    /// How many of a program's new edges count as a find.
+    pub fn wanted(&self, aim: &Aim, gained: &RoaringBitmap) -> usize {
+        (if self.has_arrived() { gained.intersection_len(&aim.inside) } else { gained.len() }) as usize
     }
 }
 
@@ -96,9 +123,12 @@ mod tests {
         let target = Target { name: "f".into(), edges: [1, 2, 3].into_iter().collect() };
         let aim = Aim::new(vec![target], &[7].into_iter().collect());
         assert_eq!([[3, 7], [7, 8], [8, 9]].map(|gained| aim.closeness(&gained.into())), [1.0, NEAR_TARGET, 0.0]);
-        for (edges, expected) in [([1, 2], true), ([1, 9], false), ([8, 9], false)] {
-            assert_eq!(aim.stands_out(&edges.into_iter().collect(), &mut 1.0), expected);
-        }
+        let (mut compass, gained) = (Compass::default(), [2, 8].into());
+        let nearness = |compass: &mut Compass, edge| compass.nearness(&aim, &[edge, 9].into_iter().collect());
+        assert_eq!((nearness(&mut compass, 7), compass.wanted(&aim, &gained)), (0.0, 2));
+        assert_eq!((nearness(&mut compass, 1), compass.wanted(&aim, &gained)), (1.0, 1));
+        let common = (0..500).map(|_| nearness(&mut compass, 1)).last();
+        assert!(common < Some(0.1) && nearness(&mut compass, 2) == 1.0);
         assert_eq!(aim.progress(&[2, 7].into_iter().collect())[0].reached, 1);
     }
 }

@@ -1,6 +1,5 @@
 //! A configuration and an aim, resolved for one engine.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +7,9 @@ use espalier_engine::{Engine, Executor, Limits};
 use espalier_generate::config::TriageRules;
 use espalier_generate::description::EngineDescription;
 use espalier_generate::{Config, Model};
-use fastrand::Rng;
 
 use crate::tuning::{LONG_TIMEOUT, LONG_TIMEOUT_FLOOR, RERUN_TIMEOUT, SHORT_TIMEOUT, SLOWDOWN};
-use crate::{Aim, Error, Examiner, Oracles, Sample};
+use crate::{Aim, Error, Examiner, Flags, Oracles};
 
 /// Refuses a configuration that a campaign on this engine would refuse.
 pub fn check_config(config: &Config, engine: &Engine, description: &EngineDescription) -> Result<(), Error> {
@@ -26,8 +24,7 @@ pub struct Settings {
     pub timeouts: Timeouts,
     pub edge_count: u32,
     pub triage: TriageRules,
-    flags: Vec<String>,
-    optional_flags: BTreeMap<String, f64>,
+    pub flags: Flags,
 }
 
 impl Settings {
@@ -47,10 +44,6 @@ impl Settings {
         let timeouts = execution.timeout.map_or(calibrated, Timeouts::fixed);
         oracles.kinds.iter().try_for_each(|&kind| Examiner::default().check(kind, &mut executor))?;
 
-        let mut optional_flags = engine.profile().optional_flags.clone();
-        optional_flags.extend(execution.optional_flags.iter().map(|(flag, &chance)| (flag.clone(), chance.into())));
-        optional_flags.retain(|flag, _| !execution.flags.contains(flag));
-        let flags = execution.flags.clone();
         Ok(Self {
             aim: Arc::default(),
             model,
@@ -58,25 +51,12 @@ impl Settings {
             timeouts,
             edge_count: executor.edge_count(),
             triage: config.triage.clone(),
-            flags,
-            optional_flags,
+            flags: Flags::new(config, engine),
         })
     }
 
     pub fn aimed(self, aim: Arc<Aim>) -> Self {
         Self { aim, ..self }
-    }
-
-    pub fn draw_flags(&self, rng: &mut Rng) -> Vec<String> {
-        let drawn = self.optional_flags.iter().filter(|&(_, &chance)| rng.f64() < chance).map(|(flag, _)| flag);
-        self.flags.iter().chain(drawn).cloned().collect()
-    }
-
-    /// The configuration's flags, and those of the sample's that it still allows.
-    pub fn flags_for(&self, sample: &Sample) -> Vec<String> {
-        let allowed =
-            sample.flags.iter().filter(|&flag| self.optional_flags.get(flag).is_some_and(|&chance| chance > 0.0));
-        self.flags.iter().chain(allowed).cloned().collect()
     }
 }
 

@@ -62,8 +62,8 @@ pub const AIMED_SHARE: f64 = 0.8;
 pub const NEAR_TARGET: f64 = 0.05;
 /// How many edges of each target are looked at after every run. On a stock engine each costs a trap.
 pub const TARGET_PROBES: usize = 128;
-/// What one run counts for in the mean of how many of them are reached.
-pub const USUAL_PROBES_SMOOTHING: f64 = 0.01;
+/// What one run counts for in how often each of them is reached.
+pub const PROBE_SMOOTHING: f32 = 0.01;
 
 // Coverage.
 

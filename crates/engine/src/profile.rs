@@ -25,13 +25,20 @@ macro_rules! stock {
     };
 }
 
+/// What d8 and Node.js share. TOML wants plain keys before any table.
+macro_rules! v8 {
+    ($own:expr) => {
+        concat!(include_str!("../profiles/v8-tests.toml"), $own, include_str!("../profiles/v8-oracles.toml"))
+    };
+}
+
 const EMBEDDED: [(&str, &str); 8] = [
     ("generic", ""),
     ("quickjs", include_str!("../profiles/quickjs.toml")),
-    ("d8", concat!(include_str!("../profiles/d8.toml"), include_str!("../profiles/v8-oracles.toml"))),
+    ("d8", v8!(include_str!("../profiles/d8.toml"))),
     ("spidermonkey", include_str!("../profiles/spidermonkey.toml")),
     ("jsc", include_str!("../profiles/jsc.toml")),
-    ("stock-node", concat!(stock!("node"), include_str!("../profiles/v8-oracles.toml"))),
+    ("stock-node", v8!(stock!("node"))),
     ("stock-spidermonkey", stock!("spidermonkey")),
     ("stock-jsc", stock!("jsc")),
 ];
@@ -62,6 +69,7 @@ pub struct Profile {
     pub(crate) version_flag: Option<String>,
     pub(crate) stand_ins: BTreeMap<String, String>,
     pub(crate) stock: Option<Stock>,
+    test_flags: Vec<String>,
     natives: BTreeMap<String, Vec<Shape>>,
     /// All of the above as text, for the build id.
     #[serde(skip)]
@@ -146,6 +154,17 @@ impl Profile {
     /// The functions that are called as `%Name(..)`.
     pub fn natives(&self) -> Vec<Native> {
         self.natives.iter().map(|(name, shapes)| Native { name: name.clone(), parameters: shapes.clone() }).collect()
+    }
+
+    /// Whether a script may ask for this flag.
+    pub fn allows_for_tests(&self, flag: &str) -> bool {
+        let (name, value) = flag.split_at(flag.find('=').map_or(flag.len(), |equals| equals + 1));
+        let positive = name.strip_prefix("--no").map(|rest| format!("--{}", rest.trim_start_matches('-')));
+        let is_listed = match name.ends_with('=') {
+            true => value.parse::<u16>().is_ok() && self.test_flags.iter().any(|listed| listed == name),
+            false => self.test_flags.iter().any(|listed| listed == name || Some(listed) == positive.as_ref()),
+        };
+        is_listed || self.optional_flags.contains_key(flag)
     }
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub use espalier_campaign::Ending;
-use espalier_campaign::{Finding, FindingKind, Id, Origin, Sample, examine, judge};
+use espalier_campaign::{Finding, FindingKind, Flags, Id, Origin, Sample, examine, flags_line, judge};
 use espalier_engine::Executor;
 use espalier_generate::Config;
 use espalier_store::Import;
@@ -75,7 +75,7 @@ pub struct Reduced {
 /// The engine gets the program as it is written, even if Espalier could not parse it.
 pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
     let tree = request.add.then(|| request.source.without_hashbang().parse(None)).transpose()?;
-    let (mut executor, config) = start(scope, &request.engine)?;
+    let (mut executor, config) = start(scope, &request.engine, &request.source)?;
     scope.check_listed(executor.engine(), &request.flags)?;
     executor.set_flags(&[executor.flags(), &request.flags].concat());
     let (script, flags) = (request.source.without_hashbang().text, executor.flags().to_vec());
@@ -105,7 +105,8 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
         ran.oracles.push(Examined { oracle, compared: verdict.compared.unwrap_or_default(), obstacle });
     }
     if let Some(tree) = tree {
-        let sample = Sample { flags, ..Sample::new(Origin::Imported, espalier_ast::print(&tree).into(), None) };
+        let prelude = flags_line(&script).map(Into::into);
+        let sample = Sample { flags, ..Sample::new(Origin::Imported, espalier_ast::print(&tree).into(), prelude) };
         ran.added = Some(sample.id);
         scope.create()?.campaign(&scope.campaign).import(&[Import { sample, path: request.source.name.clone() }])?;
     }
@@ -115,7 +116,7 @@ pub fn run(scope: &Scope, request: &RunRequest) -> Result<Ran> {
 /// The smallest program with the same finding.
 pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
     request.source.parse(None)?;
-    let (mut executor, config) = start(scope, &request.engine)?;
+    let (mut executor, config) = start(scope, &request.engine, &request.source)?;
     let finding = espalier_campaign::reduce(
         &mut executor,
         &request.source.without_hashbang().text,
@@ -125,8 +126,11 @@ pub fn reduce(scope: &Scope, request: &ReduceRequest) -> Result<Reduced> {
     Ok(Reduced { source: finding.reproducer.to_string(), signature: finding.signature })
 }
 
-fn start(scope: &Scope, choice: &EngineChoice) -> Result<(Executor, Config)> {
+/// The executor has the configuration's flags, and those that the program's `// Flags:` lines may ask for.
+fn start(scope: &Scope, choice: &EngineChoice, source: &Source) -> Result<(Executor, Config)> {
     let store = scope.open()?;
-    let config = crate::config::in_force(&store, scope)?;
-    Ok((engines::executor(&choice.resolve(&store, scope)?, &config)?, config))
+    let (config, engine) = (crate::config::in_force(&store, scope)?, choice.resolve(&store, scope)?);
+    let mut executor = engines::executor(&engine, &config)?;
+    Flags::new(&config, &engine).asked_by(&source.text).inspect(|flags| executor.set_flags(flags));
+    Ok((executor, config))
 }

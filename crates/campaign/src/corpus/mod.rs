@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use espalier_generate::{Observations, Program};
 use fastrand::Rng;
+use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
 
 pub use coverage::Hits;
@@ -124,16 +125,16 @@ impl Corpus {
         self.reweigh(self.slots.len() - 1);
     }
 
-    /// Keeps a sample that a job made if it still gains edges, and returns how many.
-    pub fn offer(&mut self, sample: Sample, priority: Priority, reach: Reach) -> usize {
+    /// Keeps a sample that a job made if it still gains edges, and returns them.
+    pub fn offer(&mut self, sample: Sample, priority: Priority, reach: Reach) -> RoaringBitmap {
         if self.positions.contains_key(&sample.id) {
             // The same text did not reach them before.
             self.coverage.count_flakes(&reach.edges);
-            return 0;
+            return RoaringBitmap::new();
         }
         let measurement = self.credit(reach);
-        let gained = measurement.gained.len() as usize;
-        if gained > 0 {
+        let gained = measurement.gained.clone();
+        if !gained.is_empty() {
             let entry = Entry { sample, priority, share: 0.0, measurement: Some(measurement) };
             self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
             self.add(entry);

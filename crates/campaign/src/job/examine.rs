@@ -69,7 +69,7 @@ impl Job<'_> {
             return Err(Halt::Stopped);
         }
         let executor = &mut self.runner.executor;
-        executor.set_flags(&self.flags);
+        executor.set_flags(self.settings.flags.asked_by(&suspect.script).as_ref().unwrap_or(&self.flags));
         let timeout = self.settings.timeouts.rerun(suspect.cost * ORACLE_SLOWDOWN);
         let verdict = self.examiner.examine(suspect.kind, executor, &suspect.script, timeout)?;
         self.shared.counters.count_examination(verdict.compared.is_ok());

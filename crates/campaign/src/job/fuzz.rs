@@ -27,6 +27,8 @@ pub(super) struct Draft {
 pub(super) struct Tried {
     pub ending: Ending,
     pub new_edges: usize,
+    /// Those of them that the campaign is after.
+    pub wanted_edges: usize,
     /// It missed a target of its plan.
     pub strays: bool,
 }
@@ -45,7 +47,7 @@ impl Job<'_> {
         let seeds = std::iter::repeat_with(|| self.rng.u64(..)).take(GENERATED_BATCH);
         let drafts: Vec<Draft> = seeds.map(|seed| Draft::new(self.generator.generate(seed), seed)).collect();
         for draft in &drafts {
-            let gained = self.try_draft(draft, None)?.new_edges;
+            let gained = self.try_draft(draft, None)?.wanted_edges;
             self.ledger.reward(Stage::Generate, gained);
         }
         Ok(())
@@ -57,7 +59,7 @@ impl Job<'_> {
         let started = Instant::now();
         let mut offspring = Offspring { children: BATCH as u32, ..Offspring::default() };
         for draft in &self.children(parent, &program) {
-            let Tried { ending, new_edges: gained, .. } = self.try_draft(draft, Some(parent))?;
+            let Tried { ending, wanted_edges: gained, .. } = self.try_draft(draft, Some(parent))?;
             self.ledger.reward(Stage::Mutate, gained);
             offspring.valid += u32::from(ending == Ending::Ok);
             offspring.finds += u32::from(gained > 0);
@@ -70,11 +72,9 @@ impl Job<'_> {
     /// A batch of variants of `program`, with `parent`'s donors.
     pub(super) fn children(&mut self, parent: &Parent, program: &Arc<Program>) -> Vec<Draft> {
         let donors = parent.donors.iter().cycle().chain([program; BATCH]).take(BATCH);
-        let child = |donor: &Arc<Program>| {
-            let seed = self.rng.u64(..);
-            Some(Draft::new(self.generator.mutate(program, donor, seed)?, seed))
-        };
-        donors.filter_map(child).collect()
+        let seeds: [u64; BATCH] = std::array::from_fn(|_| self.rng.u64(..));
+        let variants = self.generator.mutate_each(program, donors.map(Arc::as_ref).zip(seeds));
+        variants.into_iter().zip(seeds).filter_map(|(variant, seed)| Some(Draft::new(variant?, seed))).collect()
     }
 
     /// Parses and observes a parent, unless that has been done.
@@ -102,7 +102,7 @@ impl Job<'_> {
         }
         let source = instrument(&program.tree, &self.shared.engine.profile().print);
         let script = script(parent.sample.prelude.as_deref(), &source);
-        self.restore_flags();
+        self.set_flags(Some(parent));
         let run = self.runner.run_and(&script, self.settings.timeouts.rerun(parent.cost), |execution| {
             program.observations = Observations::read(&program.tree, &execution.printed());
         })?;
@@ -117,15 +117,15 @@ impl Job<'_> {
         let patient = self.ledger.allows_overtime();
         let short_timeout = self.settings.timeouts.short(parent.map_or(Duration::ZERO, |parent| parent.cost));
         let timeout = if patient { self.settings.timeouts.full } else { short_timeout };
-        self.restore_flags();
+        self.set_flags(parent);
 
         let prelude = parent.and_then(|parent| parent.sample.prelude.as_ref());
         let script = script(prelude.map(|prelude| &**prelude), source);
         let is_observed = self.observer.wants(draft, parent, self.shared.jobs);
-        let (mut on_target, mut strays) = (false, false);
+        let (mut nearness, mut strays) = (0.0, false);
         let mut run = self.runner.run_and(&script, timeout, |execution| {
             strays = self.settings.aim.strays(&variant.plan, execution.edges);
-            on_target = self.settings.aim.stands_out(execution.edges, &mut self.usual_probes);
+            nearness = self.compass.nearness(&self.settings.aim, execution.edges);
             if self.rng.u64(..HIT_SAMPLING) == 0 {
                 self.shared.hits.count(execution.edges);
             }
@@ -142,33 +142,38 @@ impl Job<'_> {
         }
 
         let origin = if parent.is_some() { Origin::Mutated } else { Origin::Generated };
-        let new_edges = self.runner.harvest(run, &script, || Sample {
+        let gained = self.runner.harvest(run, &script, || Sample {
             parent: parent.map(|parent| parent.sample.id),
             mutations: variant.mutations.clone(),
             seed: Some(*seed),
             plan: (!variant.plan.is_empty()).then(|| Arc::new(variant.plan.clone())),
             ..Sample::new(origin, source.as_str().into(), prelude.cloned())
         })?;
+        let (new_edges, wanted_edges) = (gained.len() as usize, self.compass.wanted(&self.settings.aim, &gained));
+        if self.compass.has_arrived() {
+            self.generator.aim(variant, nearness + (wanted_edges as f32).sqrt());
+        }
         if ending.is_complete() && !self.shared.oracles.kinds.is_empty() {
             let (script, parent) = (script.into_owned(), parent.map(|parent| parent.sample.id));
             self.suspect_new(&variant.tree, &script, cost, parent, new_edges > 0);
         }
         let (threw, timed_out) = (ending == Ending::Threw, ending == Ending::TimedOut);
-        self.generator
-            .learn(variant, Feedback { threw, timed_out, cost, new_edges: new_edges + usize::from(on_target) });
+        self.generator.learn(variant, Feedback { threw, timed_out, cost, new_edges: wanted_edges });
         self.shared.counters.count_yield(&variant.mutations, ending, new_edges);
-        let tried = Tried { ending, new_edges, strays };
+        let tried = Tried { ending, new_edges, wanted_edges, strays };
         if is_observed {
             self.show(draft, parent, tried);
         }
         Ok(tried)
     }
 
-    /// Draws the flags anew when a process has to start anyway.
-    fn restore_flags(&mut self) {
+    /// Gives the engine the flags that a parent's test asks for, or else the job's. Those are drawn anew when a process
+    /// has to start anyway.
+    fn set_flags(&mut self, parent: Option<&Parent>) {
         if !self.runner.executor.is_running() {
-            self.flags = self.settings.draw_flags(&mut self.rng);
+            self.flags = self.settings.flags.draw(&mut self.rng);
         }
-        self.runner.executor.set_flags(&self.flags);
+        let asked = parent.and_then(|parent| self.settings.flags.of_test(&parent.sample));
+        self.runner.executor.set_flags(asked.as_ref().unwrap_or(&self.flags));
     }
 }

@@ -11,7 +11,7 @@ impl Job<'_> {
     /// Does nothing unless the sample is due.
     pub(super) fn minimise(&mut self, sample: &Sample, tree: &Tree) -> Result<(), Halt> {
         let Some(goal) = self.shared.corpus.lock().take_for_minimising(sample.id) else { return Ok(()) };
-        let flags = self.settings.flags_for(sample);
+        let flags = self.settings.flags.of_sample(sample);
         self.runner.executor.set_flags(&flags);
         self.runner.watch(&goal.gained)?;
         let mut reducer = Reducer::new(tree.clone(), Effort::Quick);
@@ -44,7 +44,7 @@ impl Job<'_> {
         })?;
         let (ending, cost) = (run.ending, run.cost);
         // One that gains edges of its own joins the corpus, and so cannot take the sample's place as well.
-        let kept = self.runner.harvest(run, &script, || candidate.clone())? > 0;
+        let kept = !self.runner.harvest(run, &script, || candidate.clone())?.is_empty();
         let meets = reached && !kept && (ending == Ending::Ok || ending == goal.ending);
         Ok(meets.then(|| Measurement { ending, cost, gained: goal.gained.clone() }))
     }

@@ -17,6 +17,7 @@ use espalier_engine::EngineError;
 use espalier_generate::Generator;
 use fastrand::Rng;
 
+use crate::aim::Compass;
 use crate::error::Halt;
 use crate::oracles::Examiner;
 use crate::settings::Settings;
@@ -40,8 +41,7 @@ struct Job<'a> {
     flags: Vec<String>,
     triage: Desk,
     observer: Observer,
-    /// How much of the targets a new sample usually reaches.
-    usual_probes: f64,
+    compass: Compass,
 }
 
 /// Works until the campaign stops, and stops it if the engine fails.
@@ -62,13 +62,13 @@ impl<'a> Job<'a> {
             examiner: Examiner::default(),
             suspects: Suspects::default(),
             generator: Generator::new(settings.model.clone()),
-            flags: settings.draw_flags(&mut rng),
+            flags: settings.flags.draw(&mut rng),
             settings,
             rng,
             ledger: Ledger::new(shared.oracles.share),
             triage: Desk::new(),
             observer,
-            usual_probes: 0.0,
+            compass: Compass::default(),
         })
     }
 
@@ -81,7 +81,7 @@ impl<'a> Job<'a> {
             let unmeasured = self.shared.corpus.lock().take_unmeasured();
             match unmeasured {
                 Some(sample) => {
-                    self.runner.executor.set_flags(&self.settings.flags_for(&sample));
+                    self.runner.executor.set_flags(&self.settings.flags.of_sample(&sample));
                     self.runner.measure(&sample)?;
                 }
                 None => self.take_turn()?,

@@ -6,13 +6,13 @@ use std::time::Duration;
 use espalier_engine::{EdgeSet, EngineError, Execution, Executor};
 use roaring::RoaringBitmap;
 
-use crate::Aim;
 use crate::corpus::Reach;
 use crate::error::Halt;
 use crate::oracles::judge;
 use crate::protocol::{Ending, Finding, Origin, Priority, Sample};
 use crate::settings::{Settings, Timeouts};
 use crate::shared::Shared;
+use crate::{Aim, flags_line};
 
 pub struct Runner<'a> {
     pub executor: Executor,
@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
         let timeout = if self.executor.is_running() { timeout } else { timeout.max(self.timeouts.full) };
         let priority = Priority::default();
         let execution = match self.executor.run(script, timeout) {
-            Err(EngineError::ScriptTooLarge(_)) => {
+            Err(error) if is_the_scripts_fault(&error, script) => {
                 return Ok(Run {
                     ending: Ending::TimedOut,
                     cost: timeout,
@@ -78,19 +78,28 @@ impl<'a> Runner<'a> {
         Ok(run)
     }
 
-    /// Keeps what the run of a freshly made script has found, and returns how many edges that gained.
+    /// Keeps what the run of a freshly made script has found, and returns the edges that it gained.
     ///
     /// Most runs find nothing, so the sample is made only on demand.
-    pub fn harvest(&mut self, mut run: Run, script: &str, sample: impl FnOnce() -> Sample) -> Result<usize, Halt> {
+    pub fn harvest(
+        &mut self,
+        mut run: Run,
+        script: &str,
+        sample: impl FnOnce() -> Sample,
+    ) -> Result<RoaringBitmap, Halt> {
         self.drop_unwanted(&mut run.unseen)?;
         if run.finding.is_none() && run.unseen.is_empty() {
-            return Ok(0);
+            return Ok(RoaringBitmap::new());
         }
         let sample = Sample { flags: self.executor.flags().to_vec(), ..sample() };
         let priority = run.priority;
         let reach = self.confirm(run, script, |finding| Finding { sample: sample.parent, ..finding })?;
         let mut confirmed = reach.edges.clone();
-        let gained = if confirmed.is_empty() { 0 } else { self.shared.corpus.lock().offer(sample, priority, reach) };
+        let gained = if confirmed.is_empty() {
+            RoaringBitmap::new()
+        } else {
+            self.shared.corpus.lock().offer(sample, priority, reach)
+        };
         // This spares a stock engine a third trap on each of them.
         self.drop_unwanted(&mut confirmed)?;
         Ok(gained)
@@ -151,4 +160,10 @@ impl<'a> Runner<'a> {
         self.seen.extend(unwanted.iter().copied());
         self.mute(unwanted)
     }
+}
+
+/// An engine may refuse to start with the flags that a test asks for, which must not end the campaign.
+fn is_the_scripts_fault(error: &EngineError, script: &str) -> bool {
+    matches!(error, EngineError::ScriptTooLarge(_))
+        || matches!(error, EngineError::Start { .. }) && flags_line(script).is_some()
 }

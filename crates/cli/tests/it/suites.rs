@@ -107,3 +107,21 @@ fn includes_come_only_from_under_the_root() {
     check(test, "load('test/mjsunit/lib/two.js'); 1", "--root v8/test/mjsunit", None);
     check(test, "load('link.js'); 1", "--root .", None);
 }
+
+#[test]
+fn a_tests_flags_stay_with_its_descendants_where_the_profile_allows_them() {
+    const ALLOWED: &str = "--enable-experimental-regexp-engine";
+    let test = "// Flags: --enable_experimental_regexp_engine --no-such-flag\r\n// Flags: --print-bytecode\r\nprint(RegExp('a', 'l').flags);";
+    let project = Project::with(&[("a.js", test)]);
+    assert_eq!(project.json("run a.js --engine node")["output"], "l\n");
+    assert!(problems(&project.json("corpus import a.js --engine node"), "failed").is_empty());
+
+    let id = project.list("corpus list")[0]["id"].as_str().unwrap().to_owned();
+    project.json(&format!("corpus set {id} --share 1"));
+    project.json("fuzz --engine node --jobs 1 --executions 200");
+    let show = |sample: &serde_json::Value| project.json(&format!("corpus show {}", sample["id"].as_str().unwrap()));
+    let children: Vec<_> =
+        project.list("corpus list").iter().map(show).filter(|sample| sample["parent"] == *id).collect();
+    assert!(!children.is_empty());
+    children.iter().for_each(|child| assert_eq!(child["flags"], serde_json::json!([ALLOWED])));
+}

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use espalier_campaign::{Ending, Entry, Id, Sample};
+use espalier_campaign::{Ending, Entry, Flags, Id, Sample};
 use espalier_engine::{EdgeSet, Executor, SourceMap};
 use espalier_generate::Config;
 use schemars::JsonSchema;
@@ -200,11 +200,6 @@ impl Path {
     }
 }
 
-/// Gives the executor the sample's flags as a campaign would: only those that it varies on this engine.
 fn set_flags_for(sample: &Sample, executor: &mut Executor, config: &Config) {
-    let (settings, profile) = (&config.execution, executor.engine().profile());
-    let is_varied =
-        |flag: &&String| profile.optional_flags.contains_key(*flag) || settings.optional_flags.contains_key(*flag);
-    let own = sample.flags.iter().filter(is_varied).filter(|flag| !settings.flags.contains(flag));
-    executor.set_flags(&settings.flags.iter().chain(own).cloned().collect::<Vec<_>>());
+    executor.set_flags(&Flags::new(config, executor.engine()).of_sample(sample));
 }

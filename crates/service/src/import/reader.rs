@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use espalier_ast::schema::groups::IMPORT_OR_EXPORT;
 use espalier_ast::{Field, Kind, MAX_SOURCE_BYTES, Name, Place, SourceType, Tree, parse, print};
-use espalier_campaign::{Origin, Sample};
+use espalier_campaign::{Origin, Sample, flags_line};
 
 use super::front_matter::FrontMatter;
 use super::root::Shelf;
@@ -79,7 +79,8 @@ impl Reader {
         let stand_ins = if front_matter.is_some() { &stand_ins::TEST262 } else { &stand_ins::MJSUNIT };
         let all = || units.iter().map(Rc::as_ref).chain([&test]);
         let declared = all().flat_map(|unit| &unit.declared).map(Name::as_str).collect();
-        let mut prelude = stand_ins.needed_by(all().map(|unit| unit.code.as_str()), &declared);
+        let mut prelude = flags_line(&text).unwrap_or_default();
+        prelude += &stand_ins.needed_by(all().map(|unit| unit.code.as_str()), &declared);
         prelude.extend(units.iter().map(|unit| unit.code.as_str()));
 
         if prelude.len() + test.code.len() > MAX_SOURCE_BYTES {

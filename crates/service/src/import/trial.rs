@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use espalier_campaign::{Finding, judge};
-use espalier_engine::{Engine, Executor, Outcome};
+use espalier_campaign::{Finding, Flags, judge};
+use espalier_engine::{Engine, EngineError, Executor, Outcome};
 use espalier_generate::Config;
 
 use super::Fate;
@@ -47,8 +47,15 @@ pub fn failures(engine: &Engine, config: &Config, tests: &[&Test], time: Duratio
 }
 
 fn try_one(executor: &mut Executor, config: &Config, index: usize, test: &Test) -> Result<Option<Failure>> {
-    let (script, flags) = (test.sample.script(), executor.flags().to_vec());
-    let execution = executor.run(&script, TIMEOUT)?;
+    let (script, flags) = (test.sample.script(), Flags::new(config, executor.engine()).of_sample(&test.sample));
+    executor.set_flags(&flags);
+    let execution = match executor.run(&script, TIMEOUT) {
+        Err(EngineError::Start { .. }) if flags != config.execution.flags => {
+            let cause = "the engine does not start with its flags".to_owned();
+            return Ok(Some(Failure { index, fate: Fate::Threw, cause, finding: None }));
+        }
+        result => result?,
+    };
     let (fate, cause) = match &execution.outcome {
         Outcome::Ok => return Ok(None),
         Outcome::Threw if test.must_throw => return Ok(None),
