@@ -43,9 +43,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let espalier = Product::build()?;
-    let engine = Engine::new(&Registration::quickjs(), Confinement::default())?;
-    let mut executor = Executor::new(&engine, Limits::default())?;
-    let mut generator = Generator::new(Arc::new(Model::new(&Config::default(), &discover(&mut executor)?)?));
+    let (mut executor, mut generator) = on_quickjs()?;
 
     println!("On one core, printing included:");
     rate("generated", options.time, |seed| Some(print(&generator.generate(seed).tree)));
@@ -67,6 +65,13 @@ pub fn run(options: &Options) -> Result<()> {
     SEARCHES.iter().try_for_each(|search| time(&espalier, folder.path(), &[&["corpus", "search"], *search].concat()))
 }
 
+pub fn on_quickjs() -> Result<(Executor, Generator)> {
+    let engine = Engine::new(&Registration::quickjs(), Confinement::default())?;
+    let mut executor = Executor::new(&engine, Limits::default())?;
+    let generator = Generator::new(Arc::new(Model::new(&Config::default(), &discover(&mut executor)?)?));
+    Ok((executor, generator))
+}
+
 /// Only the seeds that give a program count.
 fn rate(what: &str, time: Duration, mut make: impl FnMut(u64) -> Option<String>) {
     let (started, mut programs, mut bytes) = (Instant::now(), 0, 0);
@@ -77,7 +82,8 @@ fn rate(what: &str, time: Duration, mut make: impl FnMut(u64) -> Option<String>)
     println!("{rate:>9.0} programs {what} a second, of {} bytes on average", bytes / programs.max(1));
 }
 
-fn fill(workspace: &Path, generator: &mut Generator, samples: usize) -> Result<()> {
+/// Imports generated programs into the campaign `default`.
+pub fn fill(workspace: &Path, generator: &mut Generator, samples: usize) -> Result<()> {
     let store = Store::create(workspace)?;
     let mut stored = 0;
     for start in (0..samples).step_by(BATCH) {

@@ -2,6 +2,7 @@
 
 mod alarms;
 mod bench_campaign;
+mod bench_server;
 mod bench_steering;
 mod bench_ts;
 mod conformance;
@@ -16,6 +17,8 @@ enum Task {
     Alarms(alarms::Options),
     /// Fuzz a referee's engine from nothing, and score the corpus
     BenchCampaign(bench_campaign::Options),
+    /// Time the REST API on a large corpus while a campaign runs, and the cost of an open observer
+    BenchServer(bench_server::Options),
     /// Fuzz TypeScript libraries, and score the written tests
     BenchTs(bench_ts::Options),
     /// Compare the parser, the printer and the early-error check with test262 and Babel
@@ -28,6 +31,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Alarms(options) => alarms::run(&options),
         Task::BenchCampaign(options) => bench_campaign::run(&options),
+        Task::BenchServer(options) => bench_server::run(&options),
         Task::BenchTs(options) => bench_ts::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::BenchSteering(options) => bench_steering::run(&options),

@@ -12,7 +12,11 @@ pub struct Product {
 }
 
 impl Product {
+    /// `ESPALIER_BINARY` names one that is built already.
     pub fn build() -> Result<Self> {
+        if let Some(binary) = std::env::var_os("ESPALIER_BINARY") {
+            return Ok(Self { binary: std::path::absolute(binary)? });
+        }
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--release", "--package", "espalier-cli", "--message-format", "json-render-diagnostics"]);
         let messages = output_of(cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()))?;

@@ -47,6 +47,7 @@ pub struct Global {
 #[derive(Subcommand)]
 pub enum Command {
     /// Start or resume a campaign
+    #[command(mut_group("server", |group| group.requires("serve")))]
     Fuzz {
         #[command(flatten)]
         engine: EngineArguments,
@@ -73,6 +74,11 @@ pub enum Command {
         /// Make this code the campaign's target: function:GLOB, file:GLOB, file:PATH:FROM-TO or patch:FILE
         #[arg(long = "target", value_name = "TARGET")]
         targets: Vec<TargetArgument>,
+        /// Serve the panel and the REST API meanwhile
+        #[arg(long)]
+        serve: bool,
+        #[command(flatten, next_help_heading = "With --serve")]
+        server: ServeArguments,
     },
     /// List, create, clone and archive campaigns, and keep their goals and notes
     #[command(subcommand)]

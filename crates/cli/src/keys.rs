@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use espalier_service::access::{Capability, Grant, Role, RoleCapabilities};
-use espalier_service::activity::{self, Author};
+use espalier_service::activity;
 use espalier_service::api::Paging;
 use espalier_service::keys::{self, Issued};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::Handler;
 use crate::steering::word;
@@ -90,11 +90,5 @@ impl Handler {
         let request = json!({ "id": issued.record.id, "user": user, "role": issued.record.access.role });
         self.log("create_key", Capability::Keys, request)?;
         Ok(issued)
-    }
-
-    /// Enters a change by the machine's owner in the activity log.
-    pub fn log(&self, operation: &str, capability: Capability, request: Value) -> Result<()> {
-        let author = Author::Owner(crate::campaigns::owner());
-        Ok(activity::record(&self.scope, author, operation, capability, serde_json::from_value(request)?)?)
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod campaigns;
+mod changes;
 mod config;
 mod coverage;
 mod display;
@@ -18,18 +19,21 @@ use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use espalier_agent::{Client, mcp};
+use espalier_service::access::Capability;
 use espalier_service::engines::{AddRequest, EngineChoice};
-use espalier_service::fuzz::{FuzzRequest, Oracles};
+use espalier_service::fuzz::{FuzzRequest, Oracles, Update};
 use espalier_service::import::ImportRequest;
 use espalier_service::playground::{ReduceRequest, RunRequest};
 use espalier_service::syntax::{SourceType, SyntaxRequest};
 use espalier_service::{Scope, Source, corpus, doctor, engines, fuzz, import, lineage, playground, syntax};
+use serde_json::json;
 
 use crate::arguments::{Arguments, Command, CorpusCommand, EngineCommand, Grammar, SyntaxArguments};
 use crate::coverage::TargetArgument;
 use crate::display::{Live, Output, Show};
+use crate::serve::ServeArguments;
 
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
@@ -39,7 +43,8 @@ const WRONG_USAGE: u8 = 2;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let Arguments { command, global } = match Arguments::try_parse() {
+    let parsed = Arguments::command().try_get_matches().and_then(|it| Ok((Arguments::from_arg_matches(&it)?, it)));
+    let (Arguments { command, global }, matches) = match parsed {
         Ok(arguments) => arguments,
         Err(error) => return refuse(&error),
     };
@@ -48,7 +53,8 @@ fn main() -> ExitCode {
         output: Output { json: global.json },
     };
     let worker = thread::Builder::new().stack_size(espalier_service::STACK_SIZE).spawn(move || {
-        handler.run(command).unwrap_or_else(|error| {
+        let log = |status| if status == ExitCode::SUCCESS { handler.log_command(&matches) } else { Ok(()) };
+        handler.run(command).and_then(|status| log(status).and(Ok(status))).unwrap_or_else(|error| {
             let message = format!("{error:#}");
             display::note(&format!("error: {message}"));
             handler.output.error(&message);
@@ -84,14 +90,25 @@ impl Handler {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let scope = &self.scope;
         match command {
-            Command::Fuzz { engine, config, time, executions, jobs, seed, oracles, oracle_share, targets } => {
+            Command::Fuzz {
+                engine,
+                config,
+                time,
+                executions,
+                jobs,
+                seed,
+                oracles,
+                oracle_share,
+                targets,
+                serve,
+                server,
+            } => {
                 let oracles = oracles.given().map(|kinds| Oracles::new(&kinds, oracle_share));
                 let config = config.as_deref().map(Source::read).transpose()?;
                 let targets = targets.into_iter().map(TargetArgument::read).collect::<Result<_>>()?;
                 let request =
                     FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed, oracles, targets };
-                let mut live = Live::new();
-                self.show(fuzz::fuzz(scope, &request, interrupt::flag()?, &mut |update| live.update(update))?)
+                self.fuzz(&request, serve.then_some(server))
             }
             Command::Campaign(command) => self.campaign(command),
             Command::Targets(command) => self.targets(command),
@@ -133,6 +150,21 @@ impl Handler {
                 self.show(diagnosis).and(Ok(status))
             }
         }
+    }
+
+    fn fuzz(&self, request: &FuzzRequest, server: Option<ServeArguments>) -> Result<ExitCode> {
+        let (stop, mut live, mut logged) = (interrupt::flag()?, Live::new(), Ok(()));
+        let mut report = |update| {
+            if matches!(update, Update::Started { .. }) {
+                logged = self.log("fuzz", Capability::Manage, json!({ "campaign": self.scope.campaign }));
+            }
+            live.update(update);
+        };
+        let fuzzed = match server {
+            Some(arguments) => self.fuzz_and_serve(arguments, request, stop, &mut report)?,
+            None => fuzz::fuzz(&self.scope, request, stop, &mut report)?,
+        };
+        logged.and_then(|()| self.show(fuzzed))
     }
 
     fn engine(&self, command: EngineCommand) -> Result<ExitCode> {

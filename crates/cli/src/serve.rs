@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -13,6 +16,7 @@ use espalier_server::{PublicUrl, Server};
 use espalier_service::access::{Grant, Role};
 use espalier_service::api::Api;
 use espalier_service::campaigns::Manager;
+use espalier_service::fuzz::{FuzzRequest, Fuzzed, StopReason, Update};
 use espalier_service::keys;
 use serde::Serialize;
 
@@ -60,11 +64,34 @@ impl Handler {
         let stop = interrupt::flag()?;
         let (ready, listening) = self.listen(arguments)?;
         self.show(listening)?;
-        let manager = ready.api.manager.clone();
-        manager.resume()?;
-        let served = ready.serve(stop);
-        manager.shut_down();
-        served.and(Ok(ExitCode::SUCCESS))
+        ready.api.manager.resume()?;
+        ready.serve(stop).and(Ok(ExitCode::SUCCESS))
+    }
+
+    /// The server ends with the run. After a pause from the panel it stays, until `stop` is raised.
+    pub fn fuzz_and_serve(
+        &self,
+        arguments: ServeArguments,
+        request: &FuzzRequest,
+        stop: &AtomicBool,
+        report: &mut dyn FnMut(Update),
+    ) -> Result<Fuzzed> {
+        let (ready, _) = self.listen(arguments)?;
+        let (manager, done) = (ready.api.manager.clone(), Arc::new(AtomicBool::new(false)));
+        let server = thread::spawn({
+            let done = done.clone();
+            move || ready.serve(&done)
+        });
+        let fuzzed = manager.fuzz(&self.scope.campaign, request, stop, report);
+        if let Ok(Fuzzed { stopped: StopReason::Paused, .. }) = fuzzed {
+            display::note("The run was paused through the server, which goes on until Ctrl-C");
+            while !stop.load(Relaxed) && !server.is_finished() {
+                thread::sleep(Duration::from_millis(100));
+            }
+        }
+        done.store(true, Relaxed);
+        server.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(fuzzed?)
     }
 
     fn listen(
@@ -104,8 +131,10 @@ impl Handler {
 }
 
 impl Ready {
+    /// Returns when all that its campaigns have found is saved.
     fn serve(self, stop: &AtomicBool) -> Result<()> {
-        let mcp = espalier_agent::mcp::router(self.api.clone());
-        self.server.serve(self.api, mcp, stop).context("the server failed")
+        let served = self.server.serve(self.api.clone(), espalier_agent::mcp::router(self.api.clone()), stop);
+        self.api.manager.shut_down();
+        served.context("the server failed")
     }
 }

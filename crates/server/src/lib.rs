@@ -1,6 +1,8 @@
 //! Espalier's REST API and its panel: a thin face of `espalier_service::api`.
 
+mod events;
 mod guard;
+mod metrics;
 mod openapi;
 mod problem;
 mod rest;

@@ -6,7 +6,14 @@ use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+use crate::events::STREAMS;
+use crate::metrics;
+
 pub const PATH: &str = "/api/v1/openapi.json";
+/// Says of an operation what a key needs for it.
+const CAPABILITY: &str = "x-capability";
+
+type Object = Map<String, Value>;
 
 pub fn openapi() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
@@ -19,6 +26,15 @@ pub fn openapi() -> Value {
         let operation = document.operation(route);
         document.add(&format!("{BASE}{}", route.path), route.method.name(), operation);
     }
+    let text = json!({ "type": "string" });
+    for stream in &STREAMS {
+        let mut operation = document.operation((stream.operation)());
+        operation.extend(plain(stream.id, stream.summary, "text/event-stream", text.clone()));
+        document.add(&format!("{BASE}{}", stream.path), "GET", operation);
+    }
+    let mut scrape = plain("get_metrics", "Shows the campaigns' figures to Prometheus.", metrics::MEDIA_TYPE, text);
+    scrape.insert(CAPABILITY.into(), json!(metrics::NEEDS));
+    document.add(metrics::PATH, "GET", scrape);
     let itself = plain("get_openapi", "Shows this document.", "application/json", json!({ "type": "object" }));
     document.add(PATH, "GET", itself);
     document.finish()
@@ -32,11 +48,11 @@ struct Document {
 }
 
 impl Document {
-    fn add(&mut self, path: &str, method: &str, operation: Value) {
-        self.paths[path][method.to_lowercase()] = operation;
+    fn add(&mut self, path: &str, method: &str, operation: Object) {
+        self.paths[path][method.to_lowercase()] = operation.into();
     }
 
-    fn operation(&mut self, route: &Route) -> Value {
+    fn operation(&mut self, route: &Route) -> Object {
         let mut request = (route.request_schema)(&mut self.requests).to_value();
         let result = (route.output_schema)(&mut self.results).to_value();
         let text = remove(&mut request, "description");
@@ -44,10 +60,10 @@ impl Document {
         let (summary, more) = text.split_once("\n\n").unwrap_or((text, ""));
         let mut operation = plain(&route.id, &summary.replace('\n', " "), "application/json", result);
         if !more.is_empty() {
-            operation["description"] = more.into();
+            operation.insert("description".into(), more.into());
         }
         if let Some(capability) = route.needs {
-            operation["x-capability"] = json!(capability);
+            operation.insert(CAPABILITY.into(), json!(capability));
         }
 
         let in_path = |name: &str| route.path_fields().any(|field| field == name);
@@ -55,12 +71,12 @@ impl Document {
         let outside_body: Vec<_> = names.filter(|name| in_path(name) || !route.method.has_body()).collect();
         let parameter =
             |name: &String| take_parameter(&mut request, name, if in_path(name) { "path" } else { "query" });
-        operation["parameters"] = outside_body.iter().map(parameter).collect();
+        operation.insert("parameters".into(), outside_body.iter().map(parameter).collect());
         if request["properties"].as_object().is_some_and(|fields| !fields.is_empty()) {
             request["additionalProperties"] = false.into();
             let required = request["required"].as_array().is_some_and(|names| !names.is_empty());
-            operation["requestBody"] =
-                json!({ "required": required, "content": { "application/json": { "schema": request } } });
+            let body = json!({ "required": required, "content": { "application/json": { "schema": request } } });
+            operation.insert("requestBody".into(), body);
         }
         operation
     }
@@ -89,15 +105,16 @@ impl Document {
 }
 
 /// An operation without parameters.
-fn plain(id: &str, summary: &str, media_type: &str, result: Value) -> Value {
-    json!({
-        "operationId": id,
-        "summary": summary,
-        "responses": {
-            "200": response("The result.", media_type, result),
-            "default": { "$ref": "#/components/responses/Problem" },
-        },
-    })
+fn plain(id: &str, summary: &str, media_type: &str, result: Value) -> Object {
+    let responses = json!({
+        "200": response("The result.", media_type, result),
+        "default": { "$ref": "#/components/responses/Problem" },
+    });
+    Object::from_iter([
+        ("operationId".into(), id.into()),
+        ("summary".into(), summary.into()),
+        ("responses".into(), responses),
+    ])
 }
 
 fn response(description: &str, media_type: &str, schema: Value) -> Value {

@@ -17,6 +17,8 @@ use espalier_service::keys::Key;
 use tokio::time::timeout;
 use tokio_stream::StreamExt;
 
+use crate::events::{self, STREAMS, Stream};
+use crate::metrics;
 use crate::problem::{Refusal, blocking};
 
 /// Room for the largest program, with JSON's escapes.
@@ -30,9 +32,14 @@ pub fn router(api: Arc<Api>) -> Router {
         let handler = move |api, key, parameters, body| call(route, api, key, parameters, body);
         router.route(&format!("{BASE}{}", route.path), on(method.try_into().expect("it is a common one"), handler))
     };
-    routes()
+    let mount_stream = |router: Router<Arc<Api>>, stream: &'static Stream| {
+        let handler = move |api, key, parameters| events::open(stream, api, key, parameters);
+        router.route(&format!("{BASE}{}", stream.path), get(handler))
+    };
+    STREAMS
         .iter()
-        .fold(Router::new(), mount)
+        .fold(routes().iter().fold(Router::new(), mount), mount_stream)
+        .route(metrics::PATH, get(metrics::scrape))
         .route(crate::openapi::PATH, get(async || json(DOCUMENT.clone())))
         .method_not_allowed_fallback(wrong_method)
         .route("/api/{*rest}", any(not_found))

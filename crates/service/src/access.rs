@@ -93,6 +93,11 @@ impl Scope {
         self.campaigns().is_none_or(within) && other.capabilities.iter().all(|&capability| self.allows(capability))
     }
 
+    /// Of a file on this machine, a key learns only the name.
+    pub(crate) fn shown_path<'a>(&self, path: &'a str) -> &'a str {
+        if self.access.is_some() { without_folders(path) } else { path }
+    }
+
     /// Refuses a configuration in which a key brings in a flag that the engine's profile does not list.
     pub(crate) fn check_flags(&self, engine: &Engine, in_force: &Config, new: &Config) -> Result<()> {
         let known = flags_of(in_force);
@@ -111,6 +116,11 @@ impl Scope {
             _ => Ok(()),
         }
     }
+}
+
+/// A relative path stays as it is.
+pub(crate) fn without_folders(path: &str) -> &str {
+    path.rsplit_once('/').filter(|_| path.starts_with('/')).map_or(path, |(_, name)| name)
 }
 
 fn flags_of(config: &Config) -> BTreeSet<&String> {

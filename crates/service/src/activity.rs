@@ -1,7 +1,5 @@
 //! The log of changes, and who may see what of it.
 
-use std::time::UNIX_EPOCH;
-
 pub use espalier_store::Activity;
 use espalier_store::ActivityFilter;
 use serde_json::{Map, Value};
@@ -36,8 +34,7 @@ pub fn record(
     };
     let campaign = request.remove("campaign").and_then(|name| Some(name.as_str()?.to_owned()));
     request.values_mut().for_each(abridge);
-    let time = UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs().cast_signed());
-    let (operation, request) = (operation.to_owned(), Some(request));
+    let (time, operation, request) = (espalier_store::now(), operation.to_owned(), Some(request));
     Ok(scope.open()?.log(&Activity { time, user, key, operation, campaign, capability, request })?)
 }
 

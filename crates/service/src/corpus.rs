@@ -63,13 +63,13 @@ pub fn list(scope: &Scope) -> Result<Vec<SampleSummary>> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
     let build = campaign.build()?;
-    Ok(campaign.corpus(build.as_deref())?.iter().map(summarise).collect())
+    Ok(campaign.corpus(build.as_deref())?.iter().map(|stored| summarise(scope, stored)).collect())
 }
 
 /// The sample whose id begins with these digits, active or not.
 pub fn show(scope: &Scope, id: &str) -> Result<SampleDetail> {
     let stored = find(&scope.open()?, scope, id)?;
-    let summary = summarise(&stored);
+    let summary = summarise(scope, &stored);
     let Sample { parent, mutations, flags, prelude, source, .. } = stored.entry.sample;
     Ok(SampleDetail { summary, parent, superseded_by: stored.superseded_by, mutations, flags, prelude, source })
 }
@@ -113,11 +113,14 @@ pub(crate) fn parse(sample: &Sample) -> Result<Tree> {
     Source { name: format!("sample {}", sample.id), text: sample.source.to_string() }.parse(None)
 }
 
-pub(crate) fn summarise(StoredSample { entry, imported_from, tags, .. }: &StoredSample) -> SampleSummary {
+pub(crate) fn summarise(
+    scope: &Scope,
+    StoredSample { entry, imported_from, tags, .. }: &StoredSample,
+) -> SampleSummary {
     SampleSummary {
         id: entry.sample.id,
         origin: entry.sample.origin,
-        imported_from: imported_from.clone(),
+        imported_from: imported_from.as_deref().map(|path| scope.shown_path(path).to_owned()),
         size: entry.sample.source.len(),
         outcome: entry.measurement.as_ref().map(|measurement| measurement.ending),
         edges: entry.measurement.as_ref().map(|measurement| measurement.gained.len()),

@@ -18,15 +18,20 @@ pub struct Step {
     pub diff: String,
 }
 
-/// From the first ancestor to the sample whose id begins with these digits.
+/// From the first ancestor that the caller may see to the sample whose id begins with these digits.
 pub fn lineage(scope: &Scope, id: &str) -> Result<Vec<Step>> {
     let store = scope.open()?;
+    let hidden = corpus::hidden(&store, scope)?;
     let (mut steps, mut next) = (Vec::new(), Some(corpus::find(&store, scope, id)?));
     while let Some(stored) = next {
         let sample = &stored.entry.sample;
-        next = sample.parent.map(|parent| corpus::find(&store, scope, &parent.to_string())).transpose()?;
+        next = sample
+            .parent
+            .filter(|parent| !hidden.contains(parent))
+            .map(|parent| corpus::find(&store, scope, &parent.to_string()))
+            .transpose()?;
         let diff = diff::unified(next.as_ref().map_or("", |parent| &parent.entry.sample.source), &sample.source);
-        steps.push(Step { sample: corpus::summarise(&stored), mutations: sample.mutations.clone(), diff });
+        steps.push(Step { sample: corpus::summarise(scope, &stored), mutations: sample.mutations.clone(), diff });
     }
     steps.reverse();
     Ok(steps)

@@ -81,14 +81,14 @@ pub fn page(scope: &Scope, listing: &Listing, paging: Paging) -> Result<Page<Sam
         except: &hidden,
     };
     let (samples, total) = store.campaign(&scope.campaign).page(&filter, order.unwrap_or_default(), rows)?;
-    Ok(paging.page(samples.iter().map(corpus::summarise).collect(), total as usize))
+    Ok(paging.page(samples.iter().map(|stored| corpus::summarise(scope, stored)).collect(), total as usize))
 }
 
 /// It stops at the limit, so a selector that most samples match is as quick as a rare one.
 pub fn search(scope: &Scope, query: &Query, limit: usize) -> Result<Found> {
     let store = scope.open()?;
     let ids = query.run(&store, scope, limit.saturating_add(1))?;
-    let summary = |id: &Id| Ok(corpus::summarise(&corpus::find(&store, scope, &id.to_string())?));
+    let summary = |id: &Id| Ok(corpus::summarise(scope, &corpus::find(&store, scope, &id.to_string())?));
     Ok(Found { samples: ids.iter().take(limit).map(summary).collect::<Result<_>>()?, more: ids.len() > limit })
 }
 
@@ -124,6 +124,8 @@ impl Query {
             priority: self.priority,
             tag: self.tag.as_deref(),
         };
-        Ok(store.campaign(&scope.campaign).search(&search, limit, crate::cores())?)
+        let hidden = corpus::hidden(store, scope)?;
+        let found = store.campaign(&scope.campaign).search(&search, limit, crate::cores())?;
+        Ok(found.into_iter().filter(|id| !hidden.contains(id)).collect())
     }
 }

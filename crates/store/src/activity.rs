@@ -15,7 +15,7 @@ use crate::{Capability, Result, Store};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Activity {
     /// In seconds since 1970.
-    pub time: i64,
+    pub time: u64,
     pub user: String,
     /// None for a change on the command line.
     pub key: Option<u32>,
@@ -39,7 +39,7 @@ pub struct ActivityFilter<'a> {
 impl Store {
     pub fn log(&self, activity: &Activity) -> Result<()> {
         let Activity { time, user, key, operation, campaign, capability, request } = activity;
-        let values = (time, user, key, operation, campaign, Word(capability), request.as_ref().map(Json));
+        let values = (time.cast_signed(), user, key, operation, campaign, Word(capability), request.as_ref().map(Json));
         self.execute("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
     }
 
@@ -56,8 +56,9 @@ impl Store {
         let values = params![user, campaigns, hidden, range.len() as i64, range.start as i64];
         let entries = self.query(&sql, values, |row| {
             let (time, user, key, operation, campaign, Word(capability), request) =
-                <(_, _, _, _, _, _, Option<Json<_>>)>::try_from(row)?;
-            Ok(Activity { time, user, key, operation, campaign, capability, request: request.map(|json| json.0) })
+                <(i64, _, _, _, _, _, Option<Json<_>>)>::try_from(row)?;
+            let (time, request) = (time.cast_unsigned(), request.map(|json| json.0));
+            Ok(Activity { time, user, key, operation, campaign, capability, request })
         })?;
         Ok((entries, total as usize))
     }

@@ -20,8 +20,8 @@ pub struct Key {
     /// The key that it was issued with, unless it was issued on the command line.
     pub issued_by: Option<u32>,
     /// In seconds since 1970.
-    pub created: i64,
-    pub revoked: Option<i64>,
+    pub created: u64,
+    pub revoked: Option<u64>,
 }
 
 /// What a key may do, and where.
@@ -101,6 +101,7 @@ impl Store {
         let columns = "id, user, name, access, issued_by, created, revoked";
         self.query(&format!("SELECT {columns} FROM keys WHERE {condition} ORDER BY id"), parameters, |row| {
             let (id, user, name, Json(access), issued_by, created, revoked) = row.try_into()?;
+            let (created, revoked) = (i64::cast_unsigned(created), Option::map(revoked, i64::cast_unsigned));
             Ok(Key { id, user, name, access, issued_by, created, revoked })
         })
     }

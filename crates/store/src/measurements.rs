@@ -32,11 +32,13 @@ impl Campaign<'_> {
     }
 
     /// The samples that have crashed any build, or that are themselves the original of a finding.
+    ///
+    /// That may be another campaign's, as a clone has samples without their findings.
     pub fn reproducers(self) -> Result<Vec<Id>> {
         let sql = "SELECT sample FROM measurements WHERE campaign = ?1 AND ending = 'crashed'
                    UNION SELECT samples.id FROM findings
                    CROSS JOIN samples ON samples.campaign = ?1 AND samples.id = finding ->> 'sample'
-                   WHERE findings.campaign = ?1 AND substr(finding ->> 'original', -length(source)) = source";
+                   WHERE substr(finding ->> 'original', -length(source)) = source";
         self.store.query(sql, [self.name], |row| Ok(row.get::<_, Word<Id>>(0)?.0))
     }
 }

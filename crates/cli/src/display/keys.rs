@@ -21,8 +21,8 @@ impl Show for Vec<Key> {
         }
         let row = |Key { id, user, name, access, created, revoked, .. }: &Key| {
             let campaigns = access.campaigns.as_ref().map(|names| Vec::from_iter(names.iter().cloned()).join(","));
-            let (campaigns, revoked) = (campaigns.unwrap_or("all".into()), optional(revoked.map(time)));
-            [id.to_string(), user.clone(), role(access), campaigns, time(*created), revoked, one_line(name)]
+            let (campaigns, revoked) = (campaigns.unwrap_or("all".into()), optional(revoked.map(date)));
+            [id.to_string(), user.clone(), role(access), campaigns, date(*created), revoked, one_line(name)]
         };
         let heading = ["id", "user", "role", "campaigns", "created", "revoked", "name"].map(String::from);
         table([heading].into_iter().chain(self.iter().map(row)))
@@ -38,7 +38,7 @@ impl Show for Vec<Activity> {
             let through = entry.key.map_or("command line".into(), |id| format!("key {id}"));
             let request = optional(entry.request.clone().map(serde_json::Value::Object));
             let campaign = optional(entry.campaign.as_deref().map(one_line));
-            [time(entry.time), entry.user.clone(), through, campaign, entry.operation.clone(), request]
+            [date(entry.time), entry.user.clone(), through, campaign, entry.operation.clone(), request]
         }))
     }
 }
@@ -57,10 +57,6 @@ fn role(Access { role, capabilities, .. }: &Access) -> String {
     let changes =
         capabilities.difference(&usual).map(signed('+')).chain(usual.difference(capabilities).map(signed('-')));
     word(role) + &changes.collect::<String>()
-}
-
-fn time(seconds: i64) -> String {
-    date(seconds.unsigned_abs())
 }
 
 fn one_line(text: &str) -> String {

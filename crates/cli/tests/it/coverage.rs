@@ -101,7 +101,7 @@ fn a_campaign_is_reported_by_file_line_and_sample() {
     );
 
     let annotate = format!("coverage source file:libregexp.c:{line} --source src");
-    project.refuses(1, &annotate, "cannot find quickjs/libregexp.c");
+    assert!(project.text("coverage source function:lre_exec").contains("lre_exec_backtrack("));
     project.write("src/libregexp.c", "too short");
     project.refuses(1, &annotate, "not built from it");
     project.write("src/libregexp.c", (1..=line).map(|line| format!("line {line}\r\n")).collect::<String>());

@@ -10,5 +10,6 @@ mod oracles;
 mod planted;
 mod programs;
 mod project;
+mod server;
 mod steering;
 mod suites;

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{numbered, presets, read, set_text};
+use crate::access::without_folders;
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
 use crate::{Error, Result, Scope, Source};
@@ -123,9 +124,11 @@ pub(crate) fn draft(scope: &Scope, edit: &Edit, engine: &Engine) -> Result<Draft
             keys.iter().try_fold(before.clone(), |config, key| config.unset(key))?,
             format!("unset {}", keys.join(", ")),
         ),
-        Edit::Apply(source) => (source.config()?, format!("apply {}", source.name)),
+        Edit::Apply(source) => (source.config()?, format!("apply {}", without_folders(&source.name))),
         Edit::Preset(name) => (before.merge(&presets::find(&store, name)?.config)?, format!("preset {name}")),
-        Edit::Idioms { name, source } => (with_idioms(&before, name, source)?, format!("add idioms {}", source.name)),
+        Edit::Idioms { name, source } => {
+            (with_idioms(&before, name, source)?, format!("add idioms {}", without_folders(&source.name)))
+        }
         Edit::Undo => {
             let target = numbered(&revisions, latest.undoes_to.ok_or(Error::NothingToUndo)?)?;
             undoes_to = target.undoes_to;

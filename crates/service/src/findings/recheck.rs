@@ -9,6 +9,7 @@ use espalier_store::{Presence, Recheck};
 use serde::{Deserialize, Serialize};
 
 use super::Subject;
+use crate::api::Problem;
 use crate::{Error, Result, Scope, engines};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,7 +38,7 @@ pub fn recheck(scope: &Scope, request: &RecheckRequest) -> Result<Vec<Recheck>> 
         [] => engines::all(&store)?,
         names => names.iter().map(|name| engines::find(&store, name)).collect::<Result<_>>()?,
     };
-    let check = |registration| check(registration, request.unconfined, &config, &stored.finding);
+    let check = |registration| check(scope, registration, request.unconfined, &config, &stored.finding);
     let rechecks: Vec<_> = registrations.iter().map(check).collect();
 
     let mut latest = stored.rechecks;
@@ -58,11 +59,11 @@ pub fn bisect(scope: &Scope, request: &BisectRequest) -> Result<Recheck> {
         Shell::Stock { args, .. } => Shell::Stock { path, args },
     };
     let registration = Registration { name: request.shell.display().to_string(), shell, profile: like.profile };
-    Ok(check(&registration, request.unconfined, &config, &stored.finding))
+    Ok(check(scope, &registration, request.unconfined, &config, &stored.finding))
 }
 
 /// A build that cannot run the reproducer is an answer, and no reason to leave out the others.
-fn check(registration: &Registration, unconfined: bool, config: &Config, finding: &Finding) -> Recheck {
+fn check(scope: &Scope, registration: &Registration, unconfined: bool, config: &Config, finding: &Finding) -> Recheck {
     let mut recheck = Recheck {
         engine: registration.name.clone(),
         version: None,
@@ -72,7 +73,7 @@ fn check(registration: &Registration, unconfined: bool, config: &Config, finding
         needs_experimental_flags: Vec::new(),
     };
     if let Err(error) = fill_in(&mut recheck, registration, unconfined, config, finding) {
-        recheck.detail = Some(error.to_string());
+        recheck.detail = Some(if scope.access.is_some() { Problem::from(error).detail } else { error.to_string() });
     }
     recheck
 }

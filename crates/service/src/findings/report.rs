@@ -44,7 +44,7 @@ pub fn report(scope: &Scope, request: &FindingRequest) -> Result<Report> {
     if finding.shown() == 0 && engine.build_id() != stored.build {
         return Err(Error::not_shown(&engine, &finding.attempts));
     }
-    let Steps { files, commands, remark } = Steps::of(&finding, &engine);
+    let Steps { files, commands, remark } = Steps::of(scope, &finding, &engine);
 
     let version = engine.version().unwrap_or_else(|| format!("{} (it tells no version)", engine.name()));
     let experimental = engine.experimental_flags(&finding.flags);
@@ -81,10 +81,10 @@ struct Steps {
 }
 
 impl Steps {
-    fn of(finding: &Finding, engine: &Engine) -> Self {
+    fn of(scope: &Scope, finding: &Finding, engine: &Engine) -> Self {
         let compared = sides(finding.kind, engine.profile(), &finding.reproducer, &finding.flags);
         if let Ok(sides) = compared {
-            return Self::of_comparison(finding, engine, &sides);
+            return Self::of_comparison(scope, finding, engine, &sides);
         }
         let names =
             (1..=finding.earlier.len()).map(|number| format!("earlier-{number}.js")).chain(["reproducer.js".into()]);
@@ -115,12 +115,12 @@ impl Steps {
                 ),
             ),
         };
-        let commands = invocation.iter().map(|invocation| command_line(invocation, finding)).collect();
+        let commands = invocation.iter().map(|invocation| command_line(scope, invocation, finding)).collect();
         Self { files, commands, remark }
     }
 
     /// Two runs of one file, which is the reproducer or a harness around it.
-    fn of_comparison(finding: &Finding, engine: &Engine, sides: &[Side; 2]) -> Self {
+    fn of_comparison(scope: &Scope, finding: &Finding, engine: &Engine, sides: &[Side; 2]) -> Self {
         let mut files = vec![ReportFile { name: "reproducer.js".into(), text: finding.reproducer.to_string() }];
         if *sides[0].script != *finding.reproducer {
             files.push(ReportFile { name: "tiers.js".into(), text: format!("{PRINT_STAND_IN}\n{}", sides[0].script) });
@@ -130,21 +130,21 @@ impl Steps {
         let command = |side: &Side| {
             let mut invocation = engine.file_invocation(&side.flags)?;
             invocation.words.push(file.name.clone());
-            Some(format!("{} > {}.txt", command_line(&invocation, finding), side.name))
+            Some(format!("{} > {}.txt", command_line(scope, &invocation, finding), side.name))
         };
         let commands = sides.iter().filter_map(command).collect();
         Self { files, commands, remark: Some("The two outputs differ as shown below.") }
     }
 }
 
-fn command_line(invocation: &Invocation, finding: &Finding) -> String {
+fn command_line(scope: &Scope, invocation: &Invocation, finding: &Finding) -> String {
     let matters = |name: &str| !name.ends_with("SAN_OPTIONS") || finding.output.contains("Sanitizer");
     let env = invocation
         .env
         .iter()
         .filter(|(name, _)| matters(name))
         .map(|(name, value)| format!("{name}={}", quoted(value)));
-    env.chain(invocation.words.iter().map(|word| quoted(word))).collect::<Vec<_>>().join(" ")
+    env.chain(invocation.words.iter().map(|word| quoted(scope.shown_path(word)))).collect::<Vec<_>>().join(" ")
 }
 
 /// One word of a POSIX shell.

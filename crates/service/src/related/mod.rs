@@ -100,7 +100,7 @@ pub fn related(scope: &Scope, request: &RelatedRequest) -> Result<Related> {
             Member::Sample(id) if related.samples.len() < limit => {
                 let active = subject.other(id)?.filter(|stored| stored.superseded_by.is_none());
                 related.samples.extend(active.map(|stored| Relative {
-                    relative: corpus::summarise(&stored),
+                    relative: corpus::summarise(scope, &stored),
                     score,
                     why,
                 }));
