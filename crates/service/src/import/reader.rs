@@ -79,7 +79,7 @@ impl Reader {
         let stand_ins = if front_matter.is_some() { &stand_ins::TEST262 } else { &stand_ins::MJSUNIT };
         let all = || units.iter().map(Rc::as_ref).chain([&test]);
         let declared = all().flat_map(|unit| &unit.declared).map(Name::as_str).collect();
-        let mut prelude = flags_line(&text).unwrap_or_default();
+        let mut prelude = flags_line(text).unwrap_or_default();
         prelude += &stand_ins.needed_by(all().map(|unit| unit.code.as_str()), &declared);
         prelude.extend(units.iter().map(|unit| unit.code.as_str()));
 
