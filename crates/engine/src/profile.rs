@@ -119,7 +119,7 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Profile {
-    /// Every flag that it names. Only the machine's owner may give the engine any other.
+    /// The flags that it gives, varies or has its oracles use.
     pub fn listed_flags(&self) -> BTreeSet<&str> {
         let OracleProfile { flags, bytecode, self_check, jit } = &self.oracles;
         let bytecode = bytecode.iter().flat_map(|oracle| [&oracle.flags, &oracle.eager, &oracle.lazy]);

@@ -1,5 +1,6 @@
 //! Espalier's REST API and its panel: a thin face of `espalier_service::api`.
 
+mod connections;
 mod events;
 mod guard;
 mod metrics;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub use axum::Router;
+use axum::Router;
 use axum::middleware::from_fn_with_state;
 use espalier_service::api::Api;
 
@@ -58,18 +59,12 @@ impl Server {
             .max_blocking_threads(BLOCKING_THREADS)
             .enable_all()
             .build()?;
-        let stopped = async {
+        let served = runtime.block_on(async {
+            tokio::spawn(connections::accept(tokio::net::TcpListener::from_std(self.listener)?, router));
             while !stop.load(Ordering::Relaxed) {
                 tokio::time::sleep(STOP_CHECK_INTERVAL).await;
             }
-        };
-        let served = runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            let listener = axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
-            tokio::select! {
-                served = axum::serve(listener, router) => served,
-                () = stopped => Ok(()),
-            }
+            Ok(())
         });
         runtime.shutdown_timeout(LAST_CALLS);
         served

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::access::{Capability, Grant};
+use crate::activity::redact;
 use crate::{Error, Result, Scope};
 
 /// Every secret begins with this, so that one can be told in a log or a commit.
 pub(crate) const PREFIX: &str = "esp_";
 const SECRET_BYTES: usize = 24;
-const MAX_NAME_CHARS: usize = 100;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Issued {
@@ -24,7 +24,7 @@ pub struct Issued {
 /// `caller` is the key that asks, here and below. Without one, it is the machine's owner.
 pub fn issue(scope: &Scope, caller: Option<&Key>, user: &str, name: &str, grant: Grant) -> Result<Issued> {
     crate::check_name("a user's name", user)?;
-    crate::api::at_most("the length of a key's or a user's name", name.len().max(user.len()), MAX_NAME_CHARS)?;
+    crate::api::at_most("the length of a key's name", name.len(), crate::MAX_NAME_BYTES)?;
     let access = grant.access()?;
     if !manages(scope, caller, user) {
         return Err(Error::Forbidden("only a key with `admin` can issue keys to other users".into()));
@@ -35,7 +35,7 @@ pub fn issue(scope: &Scope, caller: Option<&Key>, user: &str, name: &str, grant:
     let mut random = [0; SECRET_BYTES];
     getrandom::fill(&mut random).expect("the kernel has random bytes");
     let key = format!("{PREFIX}{}", crate::hex(&random));
-    let record = scope.create()?.add_key(&hash(&key), user, name, &access, caller.map(|caller| caller.id))?;
+    let record = scope.create()?.add_key(&hash(&key), user, &redact(name), &access, caller.map(|caller| caller.id))?;
     Ok(Issued { key, record })
 }
 

@@ -46,6 +46,7 @@ pub use source::Source;
 
 /// The seeds that Espalier picks itself, which survive any reader of JSON.
 const SEEDS: RangeTo<u64> = ..1 << 53;
+const MAX_NAME_BYTES: usize = 200;
 
 /// Where an operation takes place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,6 +70,7 @@ impl Scope {
 
 /// Refuses a name that would need quoting somewhere. `what` is "an engine's name" or the like.
 fn check_name(what: &'static str, name: &str) -> Result<()> {
+    api::at_most(&format!("the length of {what}"), name.len(), MAX_NAME_BYTES)?;
     let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
     if is_plain { Ok(()) } else { Err(Error::Name { what, name: name.to_owned() }) }
 }

@@ -1,5 +1,6 @@
 //! The mutation plans of a campaign's samples.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use espalier_ast::Tree;
@@ -8,6 +9,7 @@ use espalier_generate::Plan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::api::{Page, Paging};
 use crate::engines::EngineChoice;
 use crate::syntax::{Place, places_of};
 use crate::targets::{self, Target};
@@ -48,6 +50,14 @@ pub fn set(scope: &Scope, id: &str, plan: Option<&Source>) -> Result<SamplePlan>
 pub fn paths(scope: &Scope, id: &str) -> Result<Vec<Place>> {
     let sample = corpus::find(&scope.open()?, scope, id)?.entry.sample;
     Ok(places_of(&corpus::parse(&sample)?, |_| true))
+}
+
+/// Some of [`paths`]. Only their excerpts are printed, which takes long in a deep tree.
+pub(crate) fn page_of_paths(scope: &Scope, id: &str, paging: Paging) -> Result<Page<Place>> {
+    let (sample, range) = (corpus::find(&scope.open()?, scope, id)?.entry.sample, paging.range()?);
+    let seen = Cell::new(0);
+    let places = places_of(&corpus::parse(&sample)?, |_| range.contains(&seen.replace(seen.get() + 1)));
+    Ok(paging.page(places, seen.get()))
 }
 
 fn describe(sample: Id, tree: &Tree, plan: Option<Plan>) -> Result<SamplePlan> {

@@ -21,6 +21,8 @@ use crate::{Error, Result, SEEDS, Scope, Source, config, corpus, diff};
 
 /// How many seeds in a row may fail to change a sample.
 const PATIENCE: usize = 200;
+/// Of all programs together, where a key asks.
+const MAX_SERVED_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct PreviewRequest {
@@ -81,12 +83,19 @@ pub fn preview(scope: &Scope, request: &PreviewRequest) -> Result<Preview> {
 
     let first = request.seed.unwrap_or_else(|| fastrand::u64(SEEDS));
     let mut seeds = successors(Some(first), |&seed| Some(Rng::with_seed(seed).u64(SEEDS)));
-    let mut mix = BTreeMap::<Kind, usize>::new();
+    let (mut mix, mut bytes) = (BTreeMap::<Kind, usize>::new(), 0);
     let mut next = || {
         let found =
             seeds.by_ref().take(PATIENCE).find_map(|seed| Some((vary(&mut generator, parent.as_ref(), seed)?, seed)));
         let (Variant { tree, mutations, plan, .. }, seed) = found.ok_or(Error::Immutable)?;
         let source = espalier_ast::print(&tree);
+        bytes += source.len();
+        if scope.access.is_some() && bytes > MAX_SERVED_BYTES {
+            return Err(Error::Invalid(format!(
+                "the programs pass {} MiB in all; ask for fewer",
+                MAX_SERVED_BYTES >> 20
+            )));
+        }
         node_mix(&[tree]).into_iter().for_each(|(kind, count)| *mix.entry(kind).or_default() += count);
         let diff = before.as_ref().map(|before| diff::unified(before, &source));
         Ok(Previewed { source, mutations, seed, diff, plan: Some(plan).filter(|plan| !plan.is_empty()) })

@@ -36,7 +36,7 @@ impl Gate {
             counts.waiting -= 1;
         }
         if is_full(&mut counts) {
-            return Err(Problem::new(429, format!("{MAX_RUNNING} calls are running engines already; try again soon")));
+            return Err(Problem::new(429, format!("{MAX_RUNNING} heavy calls are running already; try again soon")));
         }
         counts.running += 1;
         Ok(Pass(self))
@@ -47,5 +47,25 @@ impl Drop for Pass<'_> {
     fn drop(&mut self) {
         self.0.counts.lock().expect(UNPOISONED).running -= 1;
         self.0.freed.notify_one();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn some_run_some_wait_and_the_rest_are_refused() {
+        let gate = Gate::default();
+        let running: Vec<_> = (0..MAX_RUNNING).map(|_| gate.enter().unwrap()).collect();
+        std::thread::scope(|threads| {
+            let waiting: Vec<_> = (0..MAX_WAITING).map(|_| threads.spawn(|| gate.enter().is_ok())).collect();
+            while gate.counts.lock().unwrap().waiting < MAX_WAITING {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            assert_eq!(gate.enter().err().map(|problem| problem.status), Some(429));
+            drop(running);
+            assert!(waiting.into_iter().all(|thread| thread.join().unwrap()));
+        });
     }
 }

@@ -76,7 +76,7 @@ impl Route {
         }
     }
 
-    /// It runs an engine or the generator, so only a few such calls are served at once.
+    /// It runs an engine or the generator, or takes much memory, so only a few such calls are served at once.
     pub(super) fn heavy(self) -> Self {
         Self { is_heavy: true, ..self }
     }

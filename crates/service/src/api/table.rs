@@ -68,6 +68,7 @@ fn table() -> Vec<Route> {
         get::<samples::ListSamples>("/campaigns/{campaign}/samples", Read),
         get::<samples::FindRelated>("/campaigns/{campaign}/related", Read).heavy(),
         post::<samples::UploadSamples>("/campaigns/{campaign}/samples", Curate).heavy(),
+        get::<samples::ExportSamples>("/campaigns/{campaign}/export", Read).heavy(),
         patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
         get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
         get::<samples::GetLineage>("/campaigns/{campaign}/samples/{id}/lineage", Read),
@@ -77,8 +78,8 @@ fn table() -> Vec<Route> {
         get::<plans::ListPlaces>("/campaigns/{campaign}/samples/{id}/places", Read),
         // Programs
         get::<programs::ListEngines>("/engines", Read),
-        post::<programs::ParseProgram>("/syntax/ast", Read).unlogged(),
-        post::<programs::PrintProgram>("/syntax/print", Read).unlogged(),
+        post::<programs::ParseProgram>("/syntax/ast", Read).unlogged().heavy(),
+        post::<programs::PrintProgram>("/syntax/print", Read).unlogged().heavy(),
         post::<programs::PreviewPrograms>("/campaigns/{campaign}/preview", Run).unlogged().heavy(),
         post::<programs::RunProgram>("/campaigns/{campaign}/playground/run", Run).unlogged().heavy(),
         post::<programs::ReduceProgram>("/campaigns/{campaign}/playground/reduce", Run).unlogged().heavy(),

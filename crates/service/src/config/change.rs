@@ -10,9 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{numbered, presets, read, set_text};
 use crate::access::without_folders;
+use crate::api::at_most;
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
 use crate::{Error, Result, Scope, Source};
+
+/// In one edit. Each has the whole configuration read again.
+const MAX_KEYS: usize = 500;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ChangeRequest {
@@ -117,13 +121,15 @@ pub(crate) fn draft(scope: &Scope, edit: &Edit, engine: &Engine) -> Result<Draft
     let mut undoes_to = Some(latest.number);
     let (after, note) = match edit {
         Edit::Set(settings) => {
+            at_most("the number of settings", settings.len(), MAX_KEYS)?;
             let after = settings.iter().try_fold(before.clone(), |config, (key, value)| config.set(key, value))?;
             (after, format!("set {}", settings.iter().map(|(key, _)| &**key).collect::<Vec<_>>().join(", ")))
         }
-        Edit::Unset(keys) => (
-            keys.iter().try_fold(before.clone(), |config, key| config.unset(key))?,
-            format!("unset {}", keys.join(", ")),
-        ),
+        Edit::Unset(keys) => {
+            at_most("the number of keys", keys.len(), MAX_KEYS)?;
+            let after = keys.iter().try_fold(before.clone(), |config, key| config.unset(key))?;
+            (after, format!("unset {}", keys.join(", ")))
+        }
         Edit::Apply(source) => (source.config()?, format!("apply {}", without_folders(&source.name))),
         Edit::Preset(name) => (before.merge(&presets::find(&store, name)?.config)?, format!("preset {name}")),
         Edit::Idioms { name, source } => {

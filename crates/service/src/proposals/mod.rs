@@ -5,12 +5,15 @@
 mod setting;
 mod transition;
 
-use espalier_store::{Campaign, Motion};
+use std::collections::HashSet;
+
+use espalier_store::{Campaign, Motion, Store};
 pub use espalier_store::{Decision, Proposal, ProposalState};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::setting::ProposalPreview;
+use self::setting::Setting;
 pub use self::transition::ProposedChange;
 use self::transition::Transition;
 use crate::access::word;
@@ -19,7 +22,7 @@ use crate::api::at_most;
 use crate::config::Change;
 use crate::engines::EngineChoice;
 use crate::keys::Key;
-use crate::{Error, Result, Scope};
+use crate::{Error, Result, Scope, corpus};
 
 const REMARK_BYTES: usize = 4000;
 /// For each key in a campaign. More would bury the reviewer.
@@ -59,7 +62,7 @@ struct Content {
 pub fn list(scope: &Scope, state: Option<ProposalState>) -> Result<Vec<Proposal>> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
-    let mut proposals = campaign.proposals(None)?;
+    let mut proposals = visible(scope, &store, None)?;
     proposals.iter_mut().try_for_each(|proposal| notice_staleness(scope, campaign, proposal))?;
     proposals.retain(|proposal| state.is_none_or(|state| state == proposal.state));
     Ok(proposals)
@@ -150,10 +153,18 @@ fn read(scope: &Scope, number: u32) -> Result<(Proposal, Content)> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
     let missing = || Error::NotFound(format!("this campaign has no proposal {number}"));
-    let mut proposal = campaign.proposals(Some(number))?.pop().ok_or_else(missing)?;
+    let mut proposal = visible(scope, &store, Some(number))?.pop().ok_or_else(missing)?;
     notice_staleness(scope, campaign, &mut proposal)?;
     let content = campaign.proposal_content(&proposal)?;
     Ok((proposal, content))
+}
+
+/// One about a sample that is hidden from the caller would show that sample in its preview.
+fn visible(scope: &Scope, store: &Store, number: Option<u32>) -> Result<Vec<Proposal>> {
+    let subject = |sample| Setting::Plan(sample, String::new()).subject();
+    let hidden: HashSet<_> = corpus::hidden(store, scope)?.into_iter().map(subject).collect();
+    let proposals = store.campaign(&scope.campaign).proposals(number)?;
+    Ok(proposals.into_iter().filter(|proposal| !hidden.contains(&proposal.motion.subject)).collect())
 }
 
 fn read_open(scope: &Scope, number: u32) -> Result<(Proposal, Content)> {

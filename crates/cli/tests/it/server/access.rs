@@ -50,7 +50,8 @@ fn every_route_refuses_a_missing_a_revoked_and_a_too_narrow_key() {
             }
         }
     }
-    assert_eq!(for_any_key, ["get_me", "get_openapi"]);
+    assert_eq!(for_any_key, ["get_me", "get_openapi", "log_tool_call"]);
+    assert_problem(revoked.send("POST", "/mcp", &[], b"{}"), 401, "revoked", "/mcp");
     assert_eq!(admin.get("/activity")["total"], logged);
     assert_eq!(elsewhere.get("/campaigns")["total"], 0);
     assert!(!elsewhere.send("GET", "/metrics", &[], b"").body_mut().read_to_string().unwrap().contains("default"));
@@ -103,13 +104,19 @@ fn findings_do_not_reach_a_key_without_that_capability() {
     let finding = admin.get(&format!("{CAMPAIGN}/findings"))["items"][0]["id"].as_str().unwrap().to_owned();
     admin.ok("POST", &format!("{CAMPAIGN}/findings/{finding}/notes"), json!({ "text": "undisclosed" }));
     admin.ok("POST", &format!("{CAMPAIGN}/clone"), json!({ "name": "copy" }));
+    let id = sample.rsplit('/').next().unwrap();
+    let change = json!({ "plan": { "sample": id, "plan": "[[rule]]\nat = 'body[0]'\nweight = 5" } });
+    admin.ok("POST", &format!("{CAMPAIGN}/proposals"), json!({ "change": change, "reason": "undisclosed" }));
     assert!(admin.get("/activity").to_string().contains("undisclosed"));
 
     let (blind, _) = admin.issue(json!({ "role": "researcher", "capabilities": ["read", "run", "curate"] }));
     for suffix in ["", "/lineage", "/plan", "/places"] {
         blind.refused("GET", &format!("{sample}{suffix}"), Value::Null, 404, "no sample");
     }
-    let id = sample.rsplit('/').next().unwrap();
+    blind.refused("GET", &format!("{CAMPAIGN}/proposals/1"), Value::Null, 404, "no proposal");
+    assert_eq!(blind.get(&format!("{CAMPAIGN}/proposals"))["total"], 0);
+    let exported = blind.get(&format!("{CAMPAIGN}/export"));
+    assert!(exported["total"] == 1 && exported["items"][0]["text"] == "let harmless = 1;\n", "{exported}");
     blind.refused("POST", &format!("{CAMPAIGN}/preview"), json!({ "sample": { "stored": id } }), 404, "no sample");
     for campaign in [CAMPAIGN, "/campaigns/copy"] {
         assert_eq!(blind.get(&format!("{campaign}/samples"))["total"], 1);
@@ -146,7 +153,15 @@ fn a_key_gives_an_engine_only_listed_flags() {
     let run = format!("{CAMPAIGN}/playground/run");
     admin.refused("POST", &run, json!({ "source": "1", "unconfined": true }), 400, "unknown field `unconfined`");
     admin.refused("POST", &run, json!({ "source": "1", "engine": "/bin/true" }), 422, "there is no engine");
-    assert_eq!(admin.get(&admin.upload("// Flags: --own\nlet a;"))["flags"], json!([]));
+    let crash = admin.ok("POST", &run, json!({ "source": format!("// Flags: --own\n{SELF_TEST}") }));
+    assert_eq!(crash["findings"][0]["flags"], json!([]));
+    admin.upload(&format!("// Flags: --own\n{SELF_TEST}"));
+    let uploaded = admin.get(&format!("{CAMPAIGN}/findings/{}", crash["findings"][0]["id"].as_str().unwrap()));
+    assert_eq!(uploaded["flags"], json!([]));
+    let experiment = json!({ "candidate": file(always), "seconds": 1 });
+    admin.refused("POST", &format!("{CAMPAIGN}/experiments"), experiment, 403, "does not list");
+    let proposal = json!({ "change": { "config": { "edit": file(drawn) } }, "reason": "flags" });
+    admin.refused("POST", &format!("{CAMPAIGN}/proposals"), proposal, 403, "does not list");
 
     // What the owner has put in force does not stand in the way of other changes.
     project.json("config apply own.toml");

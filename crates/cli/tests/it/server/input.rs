@@ -39,6 +39,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("POST", "/preview", json!({ "count": -1 }), 400, "count: invalid value"),
         ("POST", "/playground/run", json!({ "source": "", "timeout_ms": 10_001 }), 422, "at most 10000"),
         ("POST", "/playground/run", json!({ "source": " ".repeat(9 << 20) }), 400, "8 MiB"),
+        ("POST", "/config/draft", json!({ "edit": { "unset": vec!["name"; 501] } }), 422, "at most 500"),
         ("POST", "/config/draft", json!({ "edit": { "set": [["nodes.Lop.weight", "1"]] } }), 422, "Loop"),
     ];
     for (method, path, body, status, cause) in in_campaign {

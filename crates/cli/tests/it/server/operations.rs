@@ -10,6 +10,8 @@ fn two_editors_cannot_overwrite_each_other() {
     let (_project, server) = Server::fresh("");
     let client = &server.client;
     let sample = client.upload("let a = 1; a++;");
+    let places = client.get(&format!("{sample}/places?offset=1&limit=1"));
+    assert!(places["total"] == 8 && places["items"][0]["path"] == "body[0]", "{places}");
     client.upload(SELF_TEST);
     let finding = client.get(&format!("{CAMPAIGN}/findings"))["items"][0]["id"].as_str().unwrap().to_owned();
     client.ok("PUT", "/presets/mine", json!({ "config": "", "description": "empty" }));
@@ -84,7 +86,7 @@ fn coverage_is_shown_in_the_engines_source_without_the_servers_paths() {
         answer
     };
     assert_eq!(get("/coverage?by=file&limit=30"), project.json("coverage --by file"));
-    let annotated = get("/coverage/source?region=function:lre_exec");
+    let annotated = get("/coverage/source?region=file:libregexp.c");
     assert!(annotated[0]["file"] == "quickjs/libregexp.c" && annotated[0]["lines"][0]["text"] == "owner's line");
     assert!(get("/coverage/source?region=function:js_regexp_exec").to_string().contains("js_regexp_exec("));
 

@@ -62,7 +62,7 @@ impl Operation for ListPlaces {
     type Output = Page<Place>;
 
     fn run(self, context: &Context) -> Result<Self::Output> {
-        self.paging.cut(plans::paths(&context.scope, &self.id)?)
+        plans::page_of_paths(&context.scope, &self.id, self.paging)
     }
 }
 

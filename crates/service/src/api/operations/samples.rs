@@ -136,3 +136,27 @@ impl Operation for AdjustSamples {
         search::adjust(&context.scope, &self.samples, &self.adjustment)
     }
 }
+
+/// Lists samples as standalone files.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ExportSamples {
+    pub campaign: String,
+    #[serde(flatten)]
+    pub listing: Listing,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Operation for ExportSamples {
+    type Output = Page<Source>;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        let (scope, store) = (&context.scope, context.scope.open()?);
+        let Page { items, total, next_offset } = search::page(scope, &self.listing, self.paging)?;
+        let file = |SampleSummary { id, .. }| {
+            let sample = corpus::find(&store, scope, &id.to_string())?.entry.sample;
+            Ok(Source { name: format!("{id}.js"), text: sample.script().into_owned() })
+        };
+        Ok(Page { items: items.into_iter().map(file).collect::<Result<_>>()?, total, next_offset })
+    }
+}
