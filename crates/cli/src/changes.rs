@@ -73,7 +73,9 @@ impl Handler {
         let (words, nested): (Vec<_>, Vec<_>) = nested.unzip();
         let is_given = |id| nested.last().is_some_and(|last| last.value_source(id) == Some(ValueSource::CommandLine));
         let is_it = |change: &&Change| change.command == words.join(" ") && change.argument.is_none_or(is_given);
-        let in_campaign = OF_A_CAMPAIGN.iter().find(is_it).map(|it| (it, json!({ "campaign": self.scope.campaign })));
+        let created = nested.last().filter(|_| words == ["campaign", "create"]).and_then(|last| last.get_one("name"));
+        let campaign: &String = created.unwrap_or(&self.scope.campaign);
+        let in_campaign = OF_A_CAMPAIGN.iter().find(is_it).map(|it| (it, json!({ "campaign": campaign })));
         match in_campaign.or(OF_THE_WORKSPACE.iter().find(is_it).map(|it| (it, json!({})))) {
             Some((change, request)) => self.log(change.command, change.capability, request),
             None => Ok(()),

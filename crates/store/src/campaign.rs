@@ -106,11 +106,14 @@ impl Campaign<'_> {
         self.store.execute(sql, (wanted, failure, self.name)).map(drop)
     }
 
-    /// Refused while it runs.
+    /// A campaign that runs cannot be archived.
     pub fn set_archived(self, archived: bool) -> Result<()> {
-        let _still = self.take_lock()?;
+        let _still = archived.then(|| self.take_lock()).transpose()?;
         self.store
-            .execute("UPDATE campaigns SET archived = ?, wanted = 0 WHERE name = ?", (archived, self.name))
+            .execute(
+                "UPDATE campaigns SET archived = ?1, wanted = wanted AND NOT ?1 WHERE name = ?2",
+                (archived, self.name),
+            )
             .map(drop)
     }
 

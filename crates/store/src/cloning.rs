@@ -1,6 +1,6 @@
 //! A new campaign that starts where another stands.
 
-use crate::{Campaign, Result};
+use crate::{Campaign, Figures, Result};
 
 /// In each, `?1` is the original and `?2` the clone. The build comes first and the measurements before the steering,
 /// so that each sample is listed once, as measured.
@@ -37,7 +37,10 @@ impl Campaign<'_> {
                 );
                 store.execute(&sql, (self.name, name))?;
             }
-            Ok(())
+            let Figures { edges, engine_edges, .. } = self.standing()?.map(|it| it.figures).unwrap_or_default();
+            store
+                .campaign(name)
+                .set_figures(&Figures { edges, engine_edges, ..Figures::default() }, &Default::default())
         })
     }
 }

@@ -183,6 +183,9 @@ impl Campaign<'_> {
     }
 
     fn insert_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO reproducers SELECT id FROM samples
+                   WHERE campaign = ? AND id = ? AND substr(?, -length(source)) = source";
+        self.store.execute(sql, (self.name, finding.sample.map(Word), &finding.original))?;
         let sql = "INSERT INTO findings (campaign, id, count, known, status, parent, engine, build, outline, finding)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET known = known OR excluded.known";
         let &Finding { id, count, known, status, parent, .. } = finding;

@@ -69,7 +69,7 @@ impl Figures {
     }
 
     /// Whether enough time has passed for another point of a history.
-    pub fn is_due_after(&self, point: &Self) -> bool {
+    pub(crate) fn is_due_after(&self, point: &Self) -> bool {
         self.seconds - point.seconds >= (self.seconds / EVEN_POINTS).max(1.0)
     }
 }

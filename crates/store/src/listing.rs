@@ -56,8 +56,9 @@ impl Campaign<'_> {
         let sql =
             format!("SELECT arrival FROM listing WHERE {condition} ORDER BY {order} LIMIT {limit} OFFSET {offset}");
         let arrivals: Vec<i64> = self.store.query(&sql, params_from_iter(&values), |row| row.get(0))?;
-        let total =
-            self.store.count(&format!("SELECT count(*) FROM listing WHERE {condition}"), params_from_iter(&values))?;
+        let sql = format!("SELECT count(*) FROM listing WHERE {condition}");
+        let is_filtered = values.len() > 1;
+        let total = if is_filtered { self.store.count(&sql, params_from_iter(&values))? } else { self.count_corpus()? };
         let build = self.build()?;
         let mut samples = Vec::new();
         for arrival in arrivals {
@@ -67,7 +68,7 @@ impl Campaign<'_> {
     }
 
     pub fn count_corpus(self) -> Result<u64> {
-        self.store.count("SELECT count(*) FROM listing WHERE campaign = ?", [self.name])
+        Ok(self.column::<u32>("corpus")?.unwrap_or(0).into())
     }
 }
 
@@ -86,7 +87,7 @@ impl SampleFilter<'_> {
             ("priority = ?", boxed(self.priority.map(Word))),
             ("ending = ?", boxed(self.outcome.map(Word))),
             ("has_plan = ?", boxed(self.has_plan)),
-            ("arrival IN (SELECT arrival FROM tags WHERE tag = ?)", boxed(self.tag)),
+            ("tags IS NOT NULL AND instr(' ' || tags || ' ', ' ' || ? || ' ')", boxed(self.tag)),
             (
                 "arrival IN (SELECT arrival FROM samples WHERE campaign = ?1 AND parent = ?)",
                 boxed(self.parent.map(Word)),

@@ -36,9 +36,7 @@ impl Campaign<'_> {
     /// That may be another campaign's, as a clone has samples without their findings.
     pub fn reproducers(self) -> Result<Vec<Id>> {
         let sql = "SELECT sample FROM measurements WHERE campaign = ?1 AND ending = 'crashed'
-                   UNION SELECT samples.id FROM findings
-                   CROSS JOIN samples ON samples.campaign = ?1 AND samples.id = finding ->> 'sample'
-                   WHERE substr(finding ->> 'original', -length(source)) = source";
+                   UNION SELECT sample FROM reproducers";
         self.store.query(sql, [self.name], |row| Ok(row.get::<_, Word<Id>>(0)?.0))
     }
 }

@@ -104,7 +104,9 @@ impl<'a> Job<'a> {
             if self.ledger.allows(Stage::Generate) { None } else { self.shared.corpus.lock().pick(&mut self.rng) };
         let Some(parent) = parent else { return self.charged(Stage::Generate, Self::generate) };
         let program = self.charged(Stage::Mutate, |job| job.mutate(&parent))?;
-        match program.filter(|_| self.ledger.allows(Stage::Minimise)) {
+        // A sample that is superseded has no more variants to watch.
+        let is_watched = self.observer.watch.parents.contains(&parent.sample.id);
+        match program.filter(|_| !is_watched && self.ledger.allows(Stage::Minimise)) {
             Some(program) => self.charged(Stage::Minimise, |job| job.minimise(&parent.sample, &program.tree)),
             None => Ok(()),
         }

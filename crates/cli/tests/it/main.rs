@@ -1,5 +1,6 @@
 //! Tests of the real binary, on the built-in engine.
 
+mod campaigns;
 mod config;
 mod coverage;
 mod engines;

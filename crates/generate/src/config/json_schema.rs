@@ -64,7 +64,8 @@ impl JsonSchema for Plan {
             "mutators": described("The whole list of mutators for the place.", pool()),
         });
         let rules = json!({ "type": "array", "items": record("What holds at one place, and below it.", keys) });
-        compact(record("How variants of one sample are made.", json!({ "rule": rules })))
+        let targets = json!({ "type": "array", "items": text("A region of the engine that variants should reach.") });
+        compact(record("How variants of one sample are made.", json!({ "rule": rules, "targets": targets })))
     }
 }
 

@@ -15,8 +15,7 @@ use std::thread;
 use espalier_store::Error::{Archived, Running};
 
 use super::budget::{Budget, Cores, Lease, Work};
-use super::{CampaignStatus, Choices, State, served_jobs};
-use crate::access::Capability;
+use super::{CampaignStatus, Choices, State, readable, served_jobs};
 use crate::engines::EngineChoice;
 use crate::experiments::{self, Experiment, ExperimentRequest, Trial};
 use crate::fuzz::{FuzzRequest, Fuzzed, StopReason, Update, fuzz};
@@ -71,7 +70,9 @@ impl Manager {
     /// Starts or resumes a campaign, and returns without waiting for its engine.
     pub fn start(&self, scope: &Scope) -> Result<CampaignStatus> {
         let _alone = lock(&self.orders);
-        if self.jobs_of(&scope.campaign).is_none() {
+        if self.jobs_of(&scope.campaign).is_none() || self.show(scope)?.state == State::Failed {
+            // A run that has only just failed may still hold its cores.
+            self.stop(&scope.campaign);
             self.launch(&scope.campaign)?;
         }
         self.show(scope)
@@ -83,9 +84,9 @@ impl Manager {
         if self.show(scope)?.state == State::External {
             return Err(Running(scope.campaign.clone()).into());
         }
+        let stored = self.set_wanted(&scope.campaign, false, None);
         self.stop(&scope.campaign);
-        scope.open()?.campaign(&scope.campaign).set_wanted(false, None)?;
-        lock(&self.unstored_failures).remove(&scope.campaign);
+        stored?;
         self.show(scope)
     }
 
@@ -167,9 +168,9 @@ impl Manager {
             CampaignStatus { jobs, .. } => jobs,
         };
         self.budget.require(jobs, 0)?;
-        scope.open()?.campaign(name).set_wanted(true, None)?;
-        lock(&self.unstored_failures).remove(name);
-        spawn(self.budget.claim(Work::Campaign(name.to_owned()), jobs), move |stop| {
+        let lease = self.budget.claim(Work::Campaign(name.to_owned()), jobs);
+        self.set_wanted(name, true, None)?;
+        spawn(lease, move |stop| {
             let engine = EngineChoice { name: None, unconfined: manager.unconfined };
             let request = FuzzRequest { engine, jobs: NonZeroUsize::new(jobs as usize), ..FuzzRequest::default() };
             match catch_unwind(AssertUnwindSafe(|| fuzz(&scope, &request, stop, &mut drop))) {
@@ -184,10 +185,14 @@ impl Manager {
         self.budget.stop(|work| matches!(work, Work::Campaign(other) if other == name));
     }
 
+    fn set_wanted(&self, name: &str, wanted: bool, failure: Option<&str>) -> Result<()> {
+        self.owner(name).open()?.campaign(name).set_wanted(wanted, failure)?;
+        lock(&self.unstored_failures).remove(name);
+        Ok(())
+    }
+
     fn fail(&self, name: &str, reason: String) {
-        let stored =
-            self.owner(name).open().and_then(|store| Ok(store.campaign(name).set_wanted(false, Some(&reason))?));
-        if stored.is_err() {
+        if self.set_wanted(name, false, Some(&reason)).is_err() {
             lock(&self.unstored_failures).insert(name.to_owned(), reason);
         }
     }
@@ -197,15 +202,13 @@ impl Manager {
         match (self.jobs_of(&status.name), status.state) {
             (Some(jobs), State::Running) => status.jobs = jobs,
             (None, State::Running) => status.state = State::External,
-            _ => {
-                if let Some(reason) = lock(&self.unstored_failures).get(&status.name) {
-                    (status.state, status.failure) = (State::Failed, Some(reason.clone()));
-                }
+            (None, State::Starting) => {
+                status.failure =
+                    lock(&self.unstored_failures).get(&status.name).map(|reason| readable(reason.clone(), scope));
+                // Without a failure, another process was running it when this server started.
+                status.state = if status.failure.is_some() { State::Failed } else { State::Paused };
             }
-        }
-        // The reason may name files of the server.
-        if status.failure.is_some() && !scope.allows(Capability::Manage) {
-            status.failure = Some("a key with the capability `manage` can read why".into());
+            _ => {}
         }
         status
     }

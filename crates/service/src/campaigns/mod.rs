@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::budget::Cores;
 pub use self::manager::Manager;
+use crate::access::Capability;
 use crate::api::at_most;
 use crate::config::presets;
 use crate::descriptions::describe;
@@ -22,6 +23,8 @@ use crate::engines::{self, Registration};
 use crate::{Error, Result, Scope};
 
 const NAME_BYTES: usize = 64;
+/// Older figures are those of the run before one that is still starting.
+const FRESH_SECONDS: u64 = 10;
 pub(crate) const MOST_JOBS: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -81,7 +84,7 @@ pub struct MutatorYield {
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CampaignStatistics {
-    /// At most 500 points, oldest first. The last is the latest figures.
+    /// At most 500 earlier points, oldest first, and then the latest figures.
     pub history: Vec<Figures>,
     pub yields: Vec<MutatorYield>,
 }
@@ -89,11 +92,16 @@ pub struct CampaignStatistics {
 /// Those that the caller may see, by name.
 pub fn list(scope: &Scope) -> Result<Vec<CampaignStatus>> {
     let store = scope.open()?;
-    store.campaigns()?.iter().filter(|name| scope.allows_campaign(name)).map(|name| status(&store, name)).collect()
+    store
+        .campaigns()?
+        .iter()
+        .filter(|name| scope.allows_campaign(name))
+        .map(|name| status(&store, scope, name))
+        .collect()
 }
 
 pub fn show(scope: &Scope) -> Result<CampaignStatus> {
-    status(&scope.open()?, &scope.campaign)
+    status(&scope.open()?, scope, &scope.campaign)
 }
 
 /// Makes the campaign that the scope names, or else changes nothing.
@@ -120,7 +128,7 @@ pub fn choose(scope: &Scope, choices: &Choices) -> Result<CampaignStatus> {
     let store = open_existing(scope)?;
     choices.check(&store)?;
     store.campaign(&scope.campaign).change_settings(|settings| choices.apply(settings))?;
-    status(&store, &scope.campaign)
+    status(&store, scope, &scope.campaign)
 }
 
 /// The clone has the choices, configuration, targets, goal and samples. It starts without findings or a history.
@@ -128,14 +136,14 @@ pub fn clone(scope: &Scope, name: &str) -> Result<CampaignStatus> {
     check_name(name)?;
     let store = open_existing(scope)?;
     store.campaign(&scope.campaign).clone_as(name)?;
-    status(&store, name)
+    status(&store, scope, name)
 }
 
 /// An archived campaign keeps all that it has, and cannot be fuzzed.
 pub fn set_archived(scope: &Scope, archived: bool) -> Result<CampaignStatus> {
     let store = open_existing(scope)?;
     store.campaign(&scope.campaign).set_archived(archived)?;
-    status(&store, &scope.campaign)
+    status(&store, scope, &scope.campaign)
 }
 
 pub fn statistics(scope: &Scope) -> Result<CampaignStatistics> {
@@ -148,7 +156,7 @@ pub fn statistics(scope: &Scope) -> Result<CampaignStatistics> {
     Ok(CampaignStatistics { history, yields: yields.collect() })
 }
 
-fn status(store: &Store, name: &str) -> Result<CampaignStatus> {
+fn status(store: &Store, scope: &Scope, name: &str) -> Result<CampaignStatus> {
     let campaign = store.campaign(name);
     let is_running = campaign.is_running()?;
     let (standing, settings) = (campaign.standing()?.ok_or_else(|| missing(name))?, campaign.settings()?);
@@ -162,13 +170,13 @@ fn status(store: &Store, name: &str) -> Result<CampaignStatus> {
     };
     let mut figures =
         Figures { corpus: campaign.count_corpus()?, findings: campaign.count_findings()?, ..standing.figures };
-    if !is_running {
+    if !is_running || figures.time + FRESH_SECONDS < espalier_store::now() {
         figures = Figures { speed: 0.0, ..figures.since(&Figures::default()) };
     }
     Ok(CampaignStatus {
         name: name.to_owned(),
         state,
-        failure: standing.failure,
+        failure: standing.failure.map(|reason| readable(reason, scope)),
         engine: engine_name(&settings),
         jobs: if is_running && standing.runs > 0 { standing.run_jobs } else { served_jobs(&settings).get() },
         oracles: settings.oracles.kinds,
@@ -205,6 +213,11 @@ fn served_jobs(settings: &Settings) -> NonZeroU32 {
 pub(crate) fn open_existing(scope: &Scope) -> Result<Store> {
     let store = scope.open()?;
     if store.campaign(&scope.campaign).exists()? { Ok(store) } else { Err(missing(&scope.campaign)) }
+}
+
+/// Why a run failed, for those who may know: the reason may name files of the server.
+pub(crate) fn readable(reason: String, scope: &Scope) -> String {
+    if scope.allows(Capability::Manage) { reason } else { "a key with the capability `manage` can read why".into() }
 }
 
 fn missing(name: &str) -> Error {

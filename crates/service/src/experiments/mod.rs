@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::trial::Trial;
 use crate::api::{Page, Paging};
-use crate::campaigns::MOST_JOBS;
+use crate::campaigns::{MOST_JOBS, readable};
 use crate::config::{Change, Edit};
 use crate::{Error, Result, Scope};
 
@@ -122,7 +122,7 @@ pub fn list(scope: &Scope, paging: Paging) -> Result<Page<Experiment>> {
     let campaign = store.campaign(&scope.campaign);
     let (total, range) = (campaign.count_experiments()?, paging.range()?);
     let brief = |number| {
-        let mut experiment = read(campaign, number)?;
+        let mut experiment = read(campaign, scope, number)?;
         experiment.record.baseline.history.clear();
         experiment.record.candidate.history.clear();
         Ok(experiment)
@@ -132,12 +132,13 @@ pub fn list(scope: &Scope, paging: Paging) -> Result<Page<Experiment>> {
 }
 
 pub fn show(scope: &Scope, number: u32) -> Result<Experiment> {
-    read(scope.open()?.campaign(&scope.campaign), number)
+    read(scope.open()?.campaign(&scope.campaign), scope, number)
 }
 
-fn read(campaign: Campaign, number: u32) -> Result<Experiment> {
+fn read(campaign: Campaign, scope: &Scope, number: u32) -> Result<Experiment> {
     let missing = || Error::NotFound(format!("this campaign has no experiment {number}"));
     let StoredExperiment { age, mut record } = campaign.experiment::<Record>(number)?.ok_or_else(missing)?;
+    record.failure = record.failure.map(|reason| readable(reason, scope));
     if record.state == State::Running && age > SILENCE {
         (record.state, record.failure) = (State::Failed, Some("the process that ran it has ended".into()));
     }

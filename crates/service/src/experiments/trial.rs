@@ -13,7 +13,7 @@ use espalier_store::Campaign;
 
 use super::tally::Tally;
 use super::{Arm, ExperimentRequest, LONGEST, Record, State};
-use crate::api::{Problem, at_most};
+use crate::api::at_most;
 use crate::campaigns::{MOST_JOBS, notebook};
 use crate::config::{self, Edit};
 use crate::descriptions::describe;
@@ -40,7 +40,11 @@ impl Trial {
         let jobs = at_most("jobs", request.jobs.map_or(1, u32::from), MOST_JOBS)?;
         let question = notebook::tidy(&request.question)?;
         let store = scope.open()?;
-        let revision = store.campaign(&scope.campaign).revision()?;
+        let campaign = store.campaign(&scope.campaign);
+        if campaign.standing()?.is_some_and(|standing| standing.archived) {
+            return Err(espalier_store::Error::Archived(scope.campaign.clone()).into());
+        }
+        let revision = campaign.revision()?;
         let engine = EngineChoice { name: None, unconfined }.resolve(&store, scope)?;
         let description = describe(&engine, || {})?;
         let arm = |edit: Option<&Edit>| -> Result<_> {
@@ -89,11 +93,7 @@ impl Trial {
             Ok(()) => State::Finished,
             Err(_) => State::Failed,
         };
-        let (result, failure) = match result {
-            // Any key may read the record, so it gets the words that a key would get.
-            Err(error) => (Err(Error::Invalid(error.to_string())), Some(Problem::from(error).detail)),
-            Ok(()) => (Ok(()), None),
-        };
+        let failure = result.as_ref().err().map(Error::to_string);
         campaign.update_experiment(number, &Record { failure, ..self.record })?;
         result
     }

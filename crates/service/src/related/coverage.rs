@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use espalier_engine::{EdgeSet, Executor};
+use espalier_engine::{EdgeSet, Executor, Outcome};
 use espalier_store::{SampleFilter, SampleOrder};
 
 use super::{Member, Relative, Subject};
@@ -23,7 +23,7 @@ pub(super) fn links(subject: &Subject) -> Result<Vec<Relative<Member>>> {
     let Subject { store, scope, .. } = *subject;
     let engine = EngineChoice::default().resolve(store, scope)?;
     let mut executor = engines::executor(&engine, &config::in_force(store, scope)?)?;
-    let own: EdgeSet = executor.run(&subject.script, TIMEOUT)?.edges.clone();
+    let own = reach(&mut executor, &subject.script)?;
     executor.mute_all()?;
     executor.unmute(own.iter())?;
 
@@ -31,7 +31,7 @@ pub(super) fn links(subject: &Subject) -> Result<Vec<Relative<Member>>> {
     let mut shares = Vec::new();
     for (member, script) in candidates(subject, &own, &executor)?.into_iter().take_while(|_| Instant::now() < deadline)
     {
-        let edges = executor.run(&script, TIMEOUT)?.edges;
+        let edges = reach(&mut executor, &script)?;
         shares.push((member, own.iter().filter(|&edge| edges.contains(edge)).collect::<Vec<_>>()));
     }
     let mut holders = HashMap::<u32, usize>::new();
@@ -49,6 +49,15 @@ pub(super) fn links(subject: &Subject) -> Result<Vec<Relative<Member>>> {
         Relative { relative, score: edges.iter().map(weight).sum::<f64>() / whole, why }
     };
     Ok(shares.into_iter().map(link).collect())
+}
+
+/// An engine may die before it reports its edges. A trace is slower, and has them up to the crash.
+fn reach(executor: &mut Executor, script: &str) -> Result<EdgeSet> {
+    let execution = executor.run(script, TIMEOUT)?;
+    match execution.outcome {
+        Outcome::Crashed(_) => Ok(executor.trace(script, TIMEOUT)?.into_iter().collect()),
+        _ => Ok(execution.edges.clone()),
+    }
 }
 
 /// The latest samples that were first to reach one of the subject's edges, as those took longest to find; its nearest

@@ -53,6 +53,8 @@ CREATE TABLE campaigns (
     goal_version INTEGER NOT NULL DEFAULT 0,
     targets_version INTEGER NOT NULL DEFAULT 0,
     runs INTEGER NOT NULL DEFAULT 0,
+    -- How many of its samples are active. Triggers keep it so.
+    corpus INTEGER NOT NULL DEFAULT 0,
     -- How often the steering of its samples has been changed.
     changes INTEGER NOT NULL DEFAULT 0
 ) STRICT;
@@ -120,8 +122,6 @@ CREATE TABLE tags (
     PRIMARY KEY (arrival, tag)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX tags_by_name ON tags (tag);
-
 -- A sample that parses has a summary and a tree.
 CREATE TABLE summaries (
     arrival INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
@@ -158,17 +158,28 @@ CREATE TABLE listing (
     has_plan INTEGER NOT NULL,
     ending TEXT,
     edges INTEGER,
+    tags TEXT, -- separated by spaces
     PRIMARY KEY (campaign, arrival)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX listing_by_size ON listing (campaign, size, arrival, origin, priority, has_plan, ending);
-CREATE INDEX listing_by_edges ON listing (campaign, edges, arrival, origin, priority, has_plan, ending);
+CREATE INDEX listing_by_size ON listing (campaign, size, arrival, origin, priority, has_plan, ending, tags);
+CREATE INDEX listing_by_edges ON listing (campaign, edges, arrival, origin, priority, has_plan, ending, tags);
 
 CREATE VIEW listable AS
-SELECT samples.campaign, arrival, id, origin, octet_length(source), priority, plan IS NOT NULL, ending, edges
+SELECT samples.campaign, arrival, id, origin, octet_length(source), priority, plan IS NOT NULL, ending, edges,
+       (SELECT group_concat(tag, ' ') FROM tags WHERE tags.arrival = samples.arrival) AS tags
 FROM samples JOIN steering USING (arrival) JOIN campaigns ON name = samples.campaign
 LEFT JOIN measurements ON measurements.campaign = name AND sample = id AND measurements.build = campaigns.build
 WHERE superseded_by IS NULL;
+
+CREATE TRIGGER count_added AFTER INSERT ON samples WHEN NEW.superseded_by IS NULL BEGIN
+    UPDATE campaigns SET corpus = corpus + 1 WHERE name = NEW.campaign;
+END;
+
+CREATE TRIGGER count_superseded AFTER UPDATE OF superseded_by ON samples BEGIN
+    UPDATE campaigns SET corpus = corpus + (NEW.superseded_by IS NULL) - (OLD.superseded_by IS NULL)
+    WHERE name = NEW.campaign;
+END;
 
 CREATE TRIGGER list_added AFTER INSERT ON steering BEGIN
     REPLACE INTO listing SELECT * FROM listable WHERE arrival = NEW.arrival;
@@ -176,6 +187,15 @@ END;
 
 CREATE TRIGGER list_steered AFTER UPDATE OF priority, plan ON steering BEGIN
     REPLACE INTO listing SELECT * FROM listable WHERE arrival = NEW.arrival;
+END;
+
+CREATE TRIGGER list_tagged AFTER INSERT ON tags BEGIN
+    UPDATE listing SET tags = (SELECT tags FROM listable WHERE arrival = NEW.arrival)
+    WHERE campaign = (SELECT campaign FROM samples WHERE arrival = NEW.arrival) AND arrival = NEW.arrival;
+END;
+
+CREATE TRIGGER list_untagged AFTER DELETE ON tags BEGIN
+    REPLACE INTO listing SELECT * FROM listable WHERE arrival = OLD.arrival;
 END;
 
 CREATE TRIGGER list_superseded AFTER UPDATE OF superseded_by ON samples BEGIN
@@ -210,6 +230,11 @@ CREATE TABLE findings (
     finding TEXT NOT NULL, -- JSON
     UNIQUE (campaign, id)
 ) STRICT;
+
+-- The samples that are themselves the original of a finding, in any campaign.
+CREATE TABLE reproducers (
+    sample TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE history (
     campaign TEXT NOT NULL REFERENCES campaigns,

@@ -2,20 +2,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use espalier_campaign::{Ending, Entry, Event, Id, Measurement, Origin, Priority, Sample, Statistics};
-use espalier_store::{Adjustment, Error, Import, Revision, Store};
+use espalier_store::{Adjustment, Error, Import, ObservedStep, Revision, Store};
 use tempfile::{TempDir, tempdir};
 
-fn workspace() -> (TempDir, Store) {
+pub fn workspace() -> (TempDir, Store) {
     let folder = tempdir().unwrap();
     let store = Store::create(folder.path()).unwrap();
     (folder, store)
 }
 
-fn sample(source: &str) -> Sample {
+pub fn sample(source: &str) -> Sample {
     Sample::new(Origin::Generated, source.into(), None)
 }
 
-fn import(source: &str, prelude: Option<&str>) -> Import {
+pub fn import(source: &str, prelude: Option<&str>) -> Import {
     Import { sample: Sample::new(Origin::Imported, source.into(), prelude.map(Arc::from)), path: "test.js".into() }
 }
 
@@ -23,7 +23,7 @@ fn measurement() -> Measurement {
     Measurement { ending: Ending::Threw, cost: Duration::from_micros(321), gained: [1, 70_000].into() }
 }
 
-fn kept(sample: Sample, supersedes: Option<Id>) -> Event {
+pub fn kept(sample: Sample, supersedes: Option<Id>) -> Event {
     let entry = Entry { sample, priority: Priority::High, share: 0.0, measurement: Some(measurement()) };
     Event::Kept { entry: Box::new(entry), supersedes }
 }
@@ -33,7 +33,7 @@ fn sources(entries: &[Entry]) -> Vec<&str> {
 }
 
 /// Starts a run, records the events, and returns the corpus that the run began with.
-fn run(store: &Store, build: &str, events: &[Event]) -> Vec<Entry> {
+pub fn run(store: &Store, build: &str, events: &[Event]) -> Vec<Entry> {
     let mut run = store.campaign("default").lock(build).unwrap();
     let saved = run.start("engine", 1).unwrap();
     run.record(events).unwrap();
@@ -143,4 +143,61 @@ fn steering_outlives_a_minimisation_that_was_under_way() {
     assert!(steered[0].sample.plan.is_some() && steered[1].priority == Priority::Off);
     assert_eq!(campaign.corpus(None).unwrap()[1].tags, ["old"]);
     assert!(run.newly_steered().unwrap().is_empty());
+}
+
+#[test]
+fn ten_weeks_of_history_stay_bounded_and_even() {
+    let (_folder, store) = workspace();
+    let day = |minutes: u64| Statistics {
+        elapsed: Duration::from_secs(minutes * 60),
+        executions: minutes * 6000,
+        ..Default::default()
+    };
+    let events: Vec<_> = (0..=24 * 60).step_by(10).map(day).map(Event::Progress).collect();
+    (0..70).for_each(|_| _ = run(&store, "a", &events));
+    let history = store.campaign("default").history().unwrap();
+    let widest = history.array_windows().map(|[before, after]| after.seconds - before.seconds).fold(0.0, f64::max);
+    assert!(history.len() == 500 && history[0].seconds == 0.0 && widest < 70.0 * 86_400.0 / 100.0, "{widest}");
+    assert!(history[1..].iter().all(|point| point.speed == 100.0));
+}
+
+#[test]
+fn only_the_latest_steps_are_kept() {
+    let (_folder, store) = workspace();
+    let campaign = store.campaign("default");
+    let step = |job| ObservedStep {
+        sequence: 0,
+        time: 0,
+        job,
+        parent: Some(Id(job as u64 % 2)),
+        mutations: Vec::new(),
+        diff: String::new(),
+        cut: false,
+        outcome: Ending::Ok,
+        new_edges: 0,
+        kept: None,
+    };
+    campaign.add_steps(&(1..=1500).map(step).collect::<Vec<_>>()).unwrap();
+    let jobs = |parent, after, limit| {
+        campaign.steps(parent, after, limit).unwrap().iter().map(|step| step.job).collect::<Vec<_>>()
+    };
+    assert_eq!(jobs(None, 0, 2000), Vec::from_iter(501..=1500));
+    assert_eq!(jobs(Some(Id(1)), 0, 2), [1497, 1499]);
+    assert_eq!(jobs(None, 1499, 10), [1500]);
+}
+
+#[test]
+fn asking_whether_a_campaign_runs_never_keeps_it_from_starting() {
+    let (folder, store) = workspace();
+    std::thread::scope(|threads| {
+        let asker = threads.spawn(|| {
+            let store = Store::open(folder.path()).unwrap();
+            (0..20_000).for_each(|_| _ = store.campaign("default").is_running().unwrap());
+        });
+        while !asker.is_finished() {
+            let _run = store.campaign("default").lock("a").unwrap();
+            assert!(store.campaign("default").is_running().unwrap());
+        }
+    });
+    assert!(!store.campaign("default").is_running().unwrap());
 }

@@ -1,6 +1,7 @@
 //! `espalier serve`, as its clients see it.
 
 mod access;
+mod campaigns;
 mod events;
 mod input;
 mod operations;
