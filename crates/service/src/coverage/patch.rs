@@ -81,7 +81,7 @@ pub(crate) fn parse(text: &str) -> Vec<Hunk<'_>> {
             hunk.added.extend(line.strip_prefix('+'));
             function = function.filter(|_| !code.starts_with('}'));
         } else if let Some(path) = line.strip_prefix("+++ ") {
-            let path = path.split('\t').next().unwrap_or(path);
+            let path = path.split('\t').next().unwrap_or(path).trim_end();
             file = path.strip_prefix("b/").unwrap_or(path);
         } else if let Some((old, new, context)) = header(line) {
             (old_left, new_left, function) = (old.len() as u32, new.len() as u32, defined_by(context));

@@ -7,6 +7,8 @@ use crate::Source;
 
 /// The most that an explanation may have, for `SKILL.md` to stay under the specification's 500 lines.
 pub const EXPLANATION_LINES: usize = 150;
+/// With more targets, a campaign hardly aims.
+const AIMS: usize = 20;
 const LISTED_DOCUMENTS: usize = 40;
 /// How much of one commit's diff is kept.
 const DIFF_LINES: usize = 300;
@@ -52,7 +54,7 @@ impl Skill {
 /// The functions, or else the files, which may be most of an engine.
 fn aims(skill: &Skill) -> impl Iterator<Item = &Touched> {
     let has_functions = skill.targets.iter().any(Touched::is_function);
-    skill.targets.iter().filter(move |touched| touched.is_function() == has_functions)
+    skill.targets.iter().filter(move |touched| touched.is_function() == has_functions).take(AIMS)
 }
 
 fn instructions(skill: &Skill, documents: &[SkillFile]) -> String {

@@ -1,6 +1,7 @@
 //! Turns commits, documents and samples into a skill in the Agent Skills format. It stores nothing, and asks no model.
 
 mod commits;
+mod harness;
 mod markdown;
 mod patterns;
 mod preset;
@@ -164,7 +165,7 @@ impl Material {
     }
 }
 
-/// The samples that parse and that the engine could run, each once, and their trees.
+/// The samples that parse and that the engine could run, each once, and their trees without a harness.
 fn usable_samples(
     sources: Vec<Source>,
     engine: &EngineDescription,
@@ -173,7 +174,8 @@ fn usable_samples(
     let mut seen = HashSet::new();
     let mut usable = (Vec::new(), Vec::new());
     for source in sources {
-        let reason = match espalier_ast::parse(&source.without_hashbang().text, None) {
+        let parsed = espalier_ast::parse(&source.without_hashbang().text, None);
+        let reason = match parsed.map(|tree| harness::remove(tree, &engine.globals)) {
             Err(error) => format!("it does not parse by itself: {error}"),
             Ok(tree) if tree.size(Tree::ROOT) == 1 => "it has no code".into(),
             Ok(tree) if tree.is_module() && engine.unsupported_syntax.contains("Program.sourceType.module") => {

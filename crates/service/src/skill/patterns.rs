@@ -74,13 +74,17 @@ pub(super) fn distinctive(
     let builtins: HashSet<_> = keys.collect();
     let usual = Census::of(by_default, &builtins);
     let least_support = if samples.len() > 3 { 2 } else { 1 };
+    let relative_size = median_size(samples) / median_size(by_default);
     let score = |(feature, support): (Feature, Support)| {
         let usual = usual.get(&feature).map_or(0, |support| support.programs);
         let (ours, theirs) = (share(support.programs, samples), share(usual, by_default));
+        // A short program has fewer chances, so this is the share among default programs of the samples' size.
+        let expected = 1.0 - (1.0 - theirs).powf(relative_size);
         let discount = if feature.context == Context::Anywhere { 1.0 } else { CONTEXT_DISCOUNT };
         // The samples' term of the Kullback-Leibler divergence, smoothed.
-        let score = discount * ours * ((ours + 0.01) / (theirs + 0.01)).ln();
-        (support.programs >= least_support && ours >= LEAST_RATIO * theirs).then_some((score, feature, ours, theirs))
+        let score = discount * ours * ((ours + 0.01) / (expected + 0.01)).ln();
+        let stands_out = ours > theirs && ours >= LEAST_RATIO * expected;
+        (stands_out && support.programs >= least_support).then_some((score, feature, ours, theirs))
     };
     let mut candidates: Vec<_> = Census::of(samples, &builtins).into_iter().filter_map(score).collect();
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -99,6 +103,11 @@ pub(super) fn distinctive(
         })
     };
     candidates.into_iter().take(MAX_CANDIDATES).filter_map(pattern).take(MAX_PATTERNS).collect()
+}
+
+fn median_size(programs: &[Tree]) -> f64 {
+    let mut sizes: Vec<_> = programs.iter().map(|tree| tree.size(Tree::ROOT)).collect();
+    *sizes.select_nth_unstable(programs.len() / 2).1 as f64
 }
 
 fn share(count: usize, programs: &[Tree]) -> f64 {
@@ -160,7 +169,13 @@ impl<'a> Census<'a> {
     fn visit_children(&mut self, tree: &Tree, parent: NodeId) {
         let enclosure = ENCLOSURES.iter().find(|(_, kinds)| kinds.contains(tree.kind(parent)));
         for (place, node) in tree.children(parent) {
-            self.count(tree, node, Context::Parent(tree.kind(parent), place.field));
+            // That an expression is a statement says nothing about it.
+            let is_statement = tree.kind(parent) == Kind::ExpressionStatement;
+            self.count(
+                tree,
+                node,
+                if is_statement { Context::Anywhere } else { Context::Parent(tree.kind(parent), place.field) },
+            );
             let outer = self.enclosures.len();
             let within = enclosure.map(|(name, _)| Context::Within(name, place.field));
             self.enclosures.extend(within.filter(|within| !self.enclosures.contains(within)));

@@ -11,7 +11,7 @@ use crate::engines::EngineChoice;
 use crate::skill::{self, Material, Skill};
 use crate::{Error, Result, Scope};
 
-pub const MAX_STEP_BYTES: usize = 4000;
+pub const MAX_STEP_BYTES: usize = 16 << 10;
 const MAX_ENTRIES: u32 = 100_000;
 
 /// Makes a skill from commits, documents and samples. It stores nothing.
