@@ -63,12 +63,11 @@ impl Client {
 
     /// From `ESPALIER_URL` and `ESPALIER_KEY`.
     pub fn from_env() -> Result<Self, Error> {
-        let read = |name: &str, what: &str| {
-            let value = env::var(name).ok().filter(|value| !value.is_empty());
-            value.ok_or_else(|| Error::Settings(format!("set {name} to {what}")))
-        };
-        let url = read(URL_VARIABLE, "the address that `espalier serve` prints")?;
-        Self::http(&url, &read(KEY_VARIABLE, "a key from `espalier key create USER --role agent`")?)
+        Self::with_key_from_env(&variable(URL_VARIABLE, "the address that `espalier serve` prints")?)
+    }
+
+    pub(crate) fn with_key_from_env(url: &str) -> Result<Self, Error> {
+        Self::http(url, &variable(KEY_VARIABLE, "a key from `espalier key create USER --role agent`")?)
     }
 
     /// It blocks until the operation is done.
@@ -94,6 +93,11 @@ pub(crate) fn http_agent(timeout: Duration) -> Agent {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
     let settings = Agent::config_builder().proxy(None).max_redirects(0).tls_config(tls.build());
     settings.http_status_as_error(false).timeout_global(Some(timeout)).build().into()
+}
+
+fn variable(name: &str, what: &str) -> Result<String, Error> {
+    let value = env::var(name).ok().filter(|value| !value.is_empty());
+    value.ok_or_else(|| Error::Settings(format!("set {name} to {what}")))
 }
 
 fn send(agent: &Agent, url: &str, authorization: &HeaderValue, call: Call) -> Result<(u16, Vec<u8>), ureq::Error> {

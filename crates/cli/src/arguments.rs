@@ -10,6 +10,7 @@ use espalier_service::coverage::Region;
 use espalier_service::engines::EngineChoice;
 use espalier_service::fuzz::FindingKind;
 
+use crate::agent::{AgentCommand, SkillCommand};
 use crate::campaigns::{CampaignCommand, ObserveArguments, TargetsCommand};
 use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::{CoverageArguments, TargetArgument};
@@ -168,6 +169,12 @@ pub enum Command {
     Activity(ActivityArguments),
     /// Print the OpenAPI document of the REST API
     Openapi,
+    /// Set up an agent, and have it research a campaign
+    #[command(subcommand)]
+    Agent(AgentCommand),
+    /// Make a skill for an agent
+    #[command(subcommand)]
+    Skill(SkillCommand),
     /// Fuzz a TypeScript project into unit tests
     Ts(Box<crate::typescript::Arguments>),
     /// Check this machine, the workspace and the engines

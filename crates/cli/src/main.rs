@@ -1,5 +1,6 @@
 //! The `espalier` binary: it turns arguments into requests to `espalier_service`, and shows the results.
 
+mod agent;
 mod arguments;
 mod campaigns;
 mod changes;
@@ -130,6 +131,8 @@ impl Handler {
                     ReduceRequest { source: Source::read(&file)?, engine: engine.into(), oracles: oracles.kinds() };
                 self.show(playground::reduce(scope, &request)?)
             }
+            Command::Agent(command) => self.agent(command),
+            Command::Skill(command) => self.skill(command),
             Command::Config(command) => self.config(command),
             Command::Preset(command) => self.preset(command),
             Command::Plan(command) => self.plan(command),

@@ -23,11 +23,13 @@ use serde::Serialize;
 use crate::display::{self, Show};
 use crate::{Handler, interrupt};
 
+pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7357";
+
 #[derive(Args)]
 #[group(id = "server")]
 pub struct ServeArguments {
     /// The address to listen on; port 0 takes a free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7357")]
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: SocketAddr,
     /// The URL at which users reach the server, if it has a name or stands behind a proxy
     #[arg(long, value_name = "URL")]

@@ -26,6 +26,7 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::oneshot;
 
+pub use self::tool::Tool;
 use self::tool::{Answer, Effect};
 pub use self::tools::TOOLS;
 use crate::Client;

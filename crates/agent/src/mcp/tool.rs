@@ -70,7 +70,7 @@ impl Tool {
     }
 
     /// Its description, and the schema of its arguments.
-    pub(super) fn describe(&self) -> (String, Object) {
+    pub fn describe(&self) -> (String, Object) {
         let mut schema = (self.derived_schema)();
         if self.effect == Effect::Reads {
             schema["properties"]["page"] = json!({ "type": "integer" });

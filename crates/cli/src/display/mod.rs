@@ -1,5 +1,6 @@
 //! All that a user sees.
 
+mod agent;
 mod campaign;
 mod campaigns;
 mod chart;
@@ -17,6 +18,7 @@ mod programs;
 mod proposals;
 mod steering;
 
+pub use agent::WrittenSkill;
 pub use config::fit_report;
 pub use findings::Row;
 pub use live::Live;
