@@ -166,8 +166,7 @@ impl Session {
             "tool_execution_end"
                 if event["toolName"] == "mcp__espalier__start_experiment" && event["isError"] == false =>
             {
-                let number = |text: &str| text.strip_prefix("Experiment ")?.split([' ', ':']).next()?.parse().ok();
-                self.experiment = number(&text_of(&event["result"]));
+                self.experiment = experiment_number(&text_of(&event["result"]));
             }
             "message_end" if message["role"] == "assistant" => {
                 self.failure = message["errorMessage"].as_str().map(|cause| format!("the model failed: {cause}"));
@@ -181,6 +180,10 @@ impl Session {
             _ => {}
         }
     }
+}
+
+fn experiment_number(result: &str) -> Option<u32> {
+    result.strip_prefix("Experiment ")?.split([' ', ':']).next()?.parse().ok()
 }
 
 fn text_of(message: &Value) -> String {

@@ -35,7 +35,9 @@ pub(super) fn read(patches: &[Source]) -> Result<Vec<Commit>> {
             return Err(Error::Invalid(format!("{name} changes no line of any file; {remedy}")));
         }
         let is_commit = |commit: &Commit| commit.id != *name || !commit.diff.is_empty();
-        commits.extend(found.into_iter().filter(|it| is_commit(it) && seen.insert((it.id.clone(), it.diff.trim_end().to_owned()))));
+        commits.extend(
+            found.into_iter().filter(|it| is_commit(it) && seen.insert((it.id.clone(), it.diff.trim_end().to_owned()))),
+        );
     }
     Ok(commits)
 }

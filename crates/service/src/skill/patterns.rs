@@ -13,10 +13,29 @@ use serde::{Deserialize, Serialize};
 const MAX_PATTERNS: usize = 12;
 /// How many of the best candidates are matched against the samples, to find those that repeat another.
 const MAX_CANDIDATES: usize = 200;
-/// How many times as common a pattern must be in the samples.
+/// How many times as common a pattern must be in the samples as in default programs: of their size, and of any.
 const LEAST_RATIO: f64 = 3.0;
+const LEAST_PLAIN_RATIO: f64 = 1.5;
 /// Of two patterns that tell as much, the one that names a single node wins.
 const CONTEXT_DISCOUNT: f64 = 0.8;
+
+/// Which built-in is called tells more than syntax that is as rare.
+const BUILTIN_BONUS: f64 = 2.0;
+
+/// Where these stand is a matter of style.
+const FILLERS: KindSet = KindSet::of(&[
+    Kind::Identifier,
+    Kind::StringLiteral,
+    Kind::NumericLiteral,
+    Kind::BooleanLiteral,
+    Kind::NullLiteral,
+    Kind::TemplateElement,
+    Kind::ExpressionStatement,
+    Kind::BlockStatement,
+    Kind::ClassBody,
+    Kind::VariableDeclaration,
+    Kind::VariableDeclarator,
+]);
 
 /// Kinds that change what the code inside them means, however deep it lies.
 const ENCLOSURES: [(&str, KindSet); 9] = [
@@ -81,9 +100,14 @@ pub(super) fn distinctive(
         // A short program has fewer chances, so this is the share among default programs of the samples' size.
         let expected = 1.0 - (1.0 - theirs).powf(relative_size);
         let discount = if feature.context == Context::Anywhere { 1.0 } else { CONTEXT_DISCOUNT };
+        let bonus = if feature.kind.slot(Field::Callee).is_some() && matches!(feature.detail, Detail::Equal(..)) {
+            BUILTIN_BONUS
+        } else {
+            1.0
+        };
         // The samples' term of the Kullback-Leibler divergence, smoothed.
-        let score = discount * ours * ((ours + 0.01) / (expected + 0.01)).ln();
-        let stands_out = ours > theirs && ours >= LEAST_RATIO * expected;
+        let score = discount * bonus * ours * ((ours + 0.01) / (expected + 0.01)).ln();
+        let stands_out = ours >= LEAST_PLAIN_RATIO * theirs && ours >= LEAST_RATIO * expected;
         (stands_out && support.programs >= least_support).then_some((score, feature, ours, theirs))
     };
     let mut candidates: Vec<_> = Census::of(samples, &builtins).into_iter().filter_map(score).collect();
@@ -186,6 +210,9 @@ impl<'a> Census<'a> {
 
     fn count(&mut self, tree: &Tree, node: NodeId, parent: Context) {
         let kind = tree.kind(node);
+        if kind.is(FILLERS) {
+            return;
+        }
         let flags = kind.spec().flags.iter().filter(|&&flag| tree.flag(node, flag)).map(|&flag| Detail::Flag(flag));
         let choice = kind.spec().choice.map(|choice| (choice.name, tree.choice(node)));
         let is_native = || tree.kind(tree.child(node, Field::Callee)) == Kind::V8IntrinsicIdentifier;
