@@ -14,7 +14,7 @@ async function revive(bundle, results) {
   const { Builder } = require(path.join(VENDOR, "builder.js"));
   /** @type {typeof import("../../crates/typescript/js/virtual-world")} */
   const virtual = /** @type {any} */ ({});
-  compileFunction(bundle.world, ["exports"])(virtual);
+  compileFunction(bundle.world, ["exports", "require"])(virtual, require);
   const builder = new Builder(bundle.apis, await loaderFor(bundle, results));
 
   /** @param {Result} pair */
@@ -33,7 +33,7 @@ async function revive(bundle, results) {
   };
   for (const pair of results.flatMap((entry) => entry.results)) {
     if (pair.bug === "hang" || pair.bug === "neverSettles") continue;
-    await (pair.virtual ? virtual.inVirtualWorld(() => replay(pair))() : replay(pair));
+    await (pair.virtual ? virtual.inVirtualWorld(() => replay(pair)) : replay(pair));
   }
 }
 
@@ -43,9 +43,8 @@ async function revive(bundle, results) {
  */
 async function loaderFor(bundle, results) {
   const calls = JSON.stringify(results.flatMap((entry) => entry.results.map((pair) => pair.call)));
-  const files = [
-    ...new Set(bundle.apis.filter((api) => calls.includes(JSON.stringify(api.key))).map((api) => api.file)),
-  ];
+  const called = bundle.apis.filter((api) => api.source && calls.includes(JSON.stringify(api.key)));
+  const files = [...new Set(called.map((api) => api.file))];
   if (files.every((file) => /\.[cm]?js$/.test(bundle.modules[file].built))) {
     const built = new Map();
     for (const file of files) {
@@ -58,6 +57,7 @@ async function loaderFor(bundle, results) {
   /** @type {typeof import("../../crates/typescript/js/runner/loader.js")} */
   const { Loader } = require(path.join(VENDOR, "loader.js"));
   const loader = new Loader(bundle);
+  for (const file of files) await loader.prepare(file);
   return (file) => loader.load(file);
 }
 

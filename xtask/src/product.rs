@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 pub struct Product {
-    binary: PathBuf,
+    pub binary: PathBuf,
 }
 
 impl Product {
@@ -47,7 +47,7 @@ pub fn json_of(command: &mut Command) -> Result<Value> {
     Ok(serde_json::from_slice(&output_of(command)?)?)
 }
 
-fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(output.stdout)

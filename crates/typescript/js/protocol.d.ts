@@ -17,7 +17,7 @@ export interface Slot {
   rest?: boolean;
 }
 
-/** Where a test imports something from: a file, the name of an export, then property names. */
+/** Where a test imports something from: a file, the name of an export, then keys. A global has no file. */
 export interface Access {
   file: string;
   path: string[];
@@ -28,6 +28,8 @@ export interface ObjectType {
   name: string;
   properties: Slot[];
   index?: TypeId;
+  /** What its type parameters stand for, by name, where that is settled. */
+  arguments: [string, TypeId][];
   /** An object literal can have this type. */
   literal: boolean;
   thenable?: boolean;
@@ -38,18 +40,19 @@ export interface ObjectType {
 }
 
 export type Type =
-  | { kind: "any" | "generic" | "never" | "void" | "bigint" | "symbol" | "regexp" | "error" }
+  | { kind: "any" | "never" | "void" | "bigint" | "symbol" | "regexp" | "error" }
   | ({ kind: "number"; integer?: boolean } & Range)
   | ({ kind: "string" | "date" } & Range)
   | { kind: "literal"; value: Tagged; member?: Access }
   | { kind: "template"; texts: string[]; holes: TypeId[] }
   | { kind: "array" | "set" | "promise"; element: TypeId }
+  | { kind: "iterator"; element: TypeId; async: boolean }
   | { kind: "tuple"; elements: Slot[] }
   | { kind: "union"; members: TypeId[] }
   | { kind: "map"; key: TypeId; value: TypeId }
   | { kind: "bytes"; class: string }
   | { kind: "function"; parameters: TypeId[]; returns: TypeId }
-  | { kind: "unsupported"; name: string }
+  | { kind: "generic" | "unsupported"; name: string }
   | ObjectType;
 
 export type Form = "function" | "constructor" | "constant" | "method" | "getter" | "setter" | "field" | "invoke";
@@ -61,7 +64,7 @@ export interface Api extends Access {
   name: string;
   className?: string;
   namespaces: string[];
-  /** The file and line of its declaration. */
+  /** The file and line of its declaration. One of the platform's has none. */
   source: string;
   line: number;
   receiver?: TypeId;
@@ -88,6 +91,8 @@ export interface SourceFile {
   selected: boolean;
   /** The project's files by the specifiers that name them here. */
   imports: Record<string, string>;
+  /** It has top-level `await`. */
+  awaits: boolean;
 }
 
 export interface Catalog {
@@ -112,10 +117,21 @@ export interface Selection {
   files?: string;
 }
 
-export interface Module {
+/** A test file that is not on disk. Only `text`, which follows `fixed`, may change. */
+export interface Draft {
+  path: string;
+  fixed: string;
+  text: string;
+}
+
+export interface Mended {
+  text: string;
+  /** Its calls keep to the declared types. */
+  typed: boolean;
+}
+
+export interface Module extends Pick<SourceFile, "built" | "imports" | "awaits"> {
   code: string;
-  built: string;
-  imports: Record<string, string>;
 }
 
 /** Everything that it takes to run a project. */
@@ -139,10 +155,11 @@ export interface Call {
 
 export interface Callback {
   async: boolean;
+  /** It looks at this property of each argument. */
+  key?: string;
   does:
     | { return: Tagged }
     | { argument: number }
-    | { property: string }
     | { compare: number }
     | { above: Tagged }
     | { equal: Tagged }

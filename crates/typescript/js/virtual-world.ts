@@ -1,5 +1,7 @@
 // Written by Espalier. It gives a test the clock, timers and randomness under which its result was recorded.
 
+import { createRequire, syncBuiltinESMExports } from "node:module";
+
 type Patch = [owner: object, name: string, value: unknown];
 type Handler = (...args: unknown[]) => void;
 
@@ -13,6 +15,7 @@ interface Timer {
 const START = Date.UTC(2024, 0, 15, 12);
 const MOST_TIMERS = 200;
 const host = globalThis as unknown as { setImmediate(run: () => void): void; performance: object; crypto: object };
+const builtIn = createRequire(`${process.cwd()}/`);
 const realImmediate = host.setImmediate;
 
 /** Resolves when no promise callback is left to run. */
@@ -38,17 +41,27 @@ export class VirtualWorld {
   }
 
   install(): void {
-    for (const [owner, name, value] of this.patches()) {
-      const original = Object.getOwnPropertyDescriptor(owner, name);
-      Object.defineProperty(owner, name, { value, configurable: true, writable: true });
-      this.undo.push(() =>
-        original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name),
-      );
-    }
+    this.installClock();
+    this.patch([...this.timerPatches(), ...this.randomPatches()]);
+  }
+
+  installClock(): void {
+    const now = () => START + this.now();
+    const clock = new Proxy(Date, {
+      apply: (real) => new real(now()).toString(),
+      construct: (real, args, target) => Reflect.construct(real, args.length > 0 ? args : [now()], target),
+    });
+    this.patch([
+      [Date, "now", now],
+      [Date.prototype, "constructor", clock],
+      [host, "Date", clock],
+      [host.performance, "now", () => this.now()],
+    ]);
   }
 
   uninstall(): void {
     for (const restore of this.undo.splice(0)) restore();
+    syncBuiltinESMExports();
   }
 
   /** Fires timers in order until `done` holds or none is left. */
@@ -89,60 +102,76 @@ export class VirtualWorld {
     return handle;
   }
 
-  private patches(): Patch[] {
-    const now = () => START + this.now();
+  private timerPatches(): Patch[] {
     const cancel = (handle: unknown) => void (this.timers = this.timers.filter(({ id }) => id !== Number(handle)));
-    const digit = () => Math.floor(this.random() * 16).toString(16);
-    const fill = (view: ArrayBufferView) => {
-      const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-      bytes.forEach((_, index) => (bytes[index] = this.random() * 256));
-      return view;
-    };
-    const clock = new Proxy(Date, {
-      apply: (real) => new real(now()).toString(),
-      construct: (real, args, target) => Reflect.construct(real, args.length > 0 ? args : [now()], target),
-    });
+    const timer =
+      (repeats: boolean) =>
+      (run: Handler, delay: unknown, ...args: unknown[]) =>
+        this.schedule(run, delay, args, repeats);
+    const sleep = (delay: unknown, value: unknown) => new Promise((wake) => this.schedule(wake, delay, [value], false));
     return [
-      [Date, "now", now],
-      [host, "Date", clock],
-      [host.performance, "now", () => this.now()],
-      [Math, "random", () => this.random()],
-      [host.crypto, "getRandomValues", fill],
-      [host.crypto, "randomUUID", () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, digit)],
-      [
-        host,
-        "setTimeout",
-        (run: Handler, delay: unknown, ...args: unknown[]) => this.schedule(run, delay, args, false),
-      ],
-      [
-        host,
-        "setInterval",
-        (run: Handler, delay: unknown, ...args: unknown[]) => this.schedule(run, delay, args, true),
-      ],
+      [host, "setTimeout", timer(false)],
+      [host, "setInterval", timer(true)],
       [host, "setImmediate", (run: Handler, ...args: unknown[]) => this.schedule(run, 0, args, false)],
       [host, "clearTimeout", cancel],
       [host, "clearInterval", cancel],
       [host, "clearImmediate", cancel],
+      [builtIn("node:timers/promises"), "setTimeout", sleep],
     ];
+  }
+
+  private randomPatches(): Patch[] {
+    const integer = (limit: number) => Math.floor(this.random() * limit);
+    const uuid = () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => integer(16).toString(16));
+    const fill = (view: ArrayBufferView) => {
+      const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+      bytes.forEach((_, index) => (bytes[index] = integer(256)));
+      return view;
+    };
+    const crypto = builtIn("node:crypto");
+    const { randomBytes, randomInt } = crypto;
+    // The real ones still check the arguments, and serve a callback.
+    const bytes = (...args: unknown[]) => (args.length === 1 ? fill(randomBytes(args[0])) : randomBytes(...args));
+    const between = (...args: number[]) => {
+      const [min, max] = args.length === 1 ? [0, args[0]] : args;
+      return randomInt(...args) === undefined ? undefined : min + integer(max - min);
+    };
+    return [
+      [Math, "random", () => this.random()],
+      [host.crypto, "getRandomValues", fill],
+      [host.crypto, "randomUUID", uuid],
+      [crypto, "randomUUID", uuid],
+      [crypto, "randomBytes", bytes],
+      [crypto, "randomInt", between],
+    ];
+  }
+
+  private patch(patches: Patch[]): void {
+    for (const [owner, name, value] of patches) {
+      const original = Object.getOwnPropertyDescriptor(owner, name);
+      Object.defineProperty(owner, name, { value, configurable: true, writable: true });
+      this.undo.push(() =>
+        original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name),
+      );
+    }
+    syncBuiltinESMExports();
   }
 }
 
-/** Wraps the body of a test. */
-export function inVirtualWorld(body: () => unknown): () => Promise<void> {
-  return async () => {
-    const world = new VirtualWorld();
-    world.install();
-    try {
-      let settled = false;
-      const result = (async () => body())();
-      const finish = () => (settled = true);
-      result.then(finish, finish);
-      await world.runUntil(() => settled);
-      if (!settled) throw new Error("The test waits for a promise that never settles");
-      await result;
-      await world.runUntil(() => false);
-    } finally {
-      world.uninstall();
-    }
-  };
+/** Runs the body of a test. */
+export async function inVirtualWorld(body: () => unknown): Promise<void> {
+  const world = new VirtualWorld();
+  world.install();
+  try {
+    let settled = false;
+    const result = (async () => body())();
+    const finish = () => (settled = true);
+    result.then(finish, finish);
+    await world.runUntil(() => settled);
+    if (!settled) throw new Error("The test waits for a promise that never settles");
+    await result;
+    await world.runUntil(() => false);
+  } finally {
+    world.uninstall();
+  }
 }

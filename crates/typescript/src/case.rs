@@ -48,10 +48,9 @@ impl Bug {
     pub fn suspect(catalog: &Catalog, call: &Call, ending: Ending, result: &Value) -> Option<Self> {
         let returns = catalog.api(&call.api)?.returns;
         // A promise has been awaited, unless it is a class of the project's own, whose result we do not know.
-        let is_thenable = |id: &usize| matches!(&catalog.types[*id], Type::Object(shape) if shape.thenable);
         let is_wrong = || {
             let declared = [Some(returns), catalog.promised(returns)];
-            !catalog.members(&returns).iter().any(is_thenable)
+            !catalog.has(returns, |part| matches!(part, Type::Object(shape) if shape.thenable))
                 && declared.into_iter().flatten().all(|id| catalog.violates(result, id))
         };
         // Our callbacks may never call back.
@@ -67,6 +66,21 @@ impl Bug {
 }
 
 impl Case {
+    /// A call that has shown no outcome.
+    pub fn new(call: Call, catalog: &Catalog) -> Self {
+        Self {
+            loose: !catalog.call_fits(&call),
+            call,
+            outcome: None,
+            bug: None,
+            crashed: false,
+            stateful: false,
+            goals: Vec::new(),
+            stack: String::new(),
+            run_count: 0,
+        }
+    }
+
     pub fn id(&self) -> String {
         fingerprint(&serde_json::to_string(&self.call).expect("a call is JSON"))
     }

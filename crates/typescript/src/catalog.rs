@@ -11,6 +11,8 @@ use crate::value::Value;
 
 pub type TypeId = usize;
 pub type ApiId = usize;
+/// What type parameters stand for. They go by name, since a class and the functions that make it mostly agree on that.
+pub type Bindings = [(String, TypeId)];
 
 /// The checker lists `any` first.
 pub const ANY: TypeId = 0;
@@ -22,7 +24,9 @@ pub const UNMAKEABLE: u32 = 1 << 20;
 pub enum Type {
     Any,
     /// A type parameter with no constraint.
-    Generic,
+    Generic {
+        name: String,
+    },
     Never,
     Void,
     BigInt,
@@ -54,6 +58,10 @@ pub enum Type {
     },
     Promise {
         element: TypeId,
+    },
+    Iterator {
+        element: TypeId,
+        r#async: bool,
     },
     Tuple {
         elements: Vec<Slot>,
@@ -89,6 +97,7 @@ pub struct ObjectType {
     pub name: String,
     pub properties: Vec<Slot>,
     pub index: Option<TypeId>,
+    pub arguments: Box<Bindings>,
     pub literal: bool,
     #[serde(default)]
     pub thenable: bool,
@@ -160,6 +169,7 @@ pub struct SourceFile {
     pub built: String,
     pub selected: bool,
     pub imports: BTreeMap<String, String>,
+    pub awaits: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -188,6 +198,19 @@ pub struct Catalog {
     ids: FxHashMap<Arc<str>, ApiId>,
 }
 
+impl Type {
+    /// What it stands for, if it is one of these type parameters.
+    pub fn bound(&self, bindings: &Bindings) -> Option<TypeId> {
+        let Self::Generic { name } = self else { return None };
+        bindings.iter().find(|(bound, _)| bound == name).map(|&(_, id)| id)
+    }
+
+    /// The bindings that hold within a value of this type, if it has its own.
+    pub fn bindings(&self) -> Option<&Bindings> {
+        if let Self::Object(shape) = self { Some(&*shape.arguments).filter(|own| !own.is_empty()) } else { None }
+    }
+}
+
 impl Range {
     pub fn is_open(self) -> bool {
         self.min.is_none() && self.max.is_none()
@@ -202,8 +225,18 @@ impl Api {
     pub fn title(&self) -> String {
         let parts: Vec<&str> =
             self.namespaces.iter().chain(&self.class_name).chain([&self.name]).map(String::as_str).collect();
-        parts.join(".")
+        parts.join(".").replace(".[", "[")
     }
+
+    /// It is what `for … of` calls.
+    pub fn is_iteration(&self) -> bool {
+        self.form == Form::Method && self.access.path == ["[Symbol.iterator]"]
+    }
+}
+
+/// How many arguments or elements there must be.
+pub fn required(slots: &[Slot]) -> usize {
+    slots.iter().rposition(|slot| !slot.optional).map_or(0, |last| last + 1)
 }
 
 /// The slot for the argument or element at `index`.
@@ -245,6 +278,11 @@ impl Catalog {
     /// A union's members, or else the type alone.
     pub fn members<'a>(&'a self, id: &'a TypeId) -> &'a [TypeId] {
         if let Type::Union { members } = &self.types[*id] { members } else { std::slice::from_ref(id) }
+    }
+
+    /// Whether the type, or a member of it, passes the test.
+    pub fn has(&self, id: TypeId, test: impl Fn(&Type) -> bool) -> bool {
+        self.members(&id).iter().any(|&member| test(&self.types[member]))
     }
 
     pub fn api_height(&self, api: &Api) -> u32 {

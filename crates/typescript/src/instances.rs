@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
-use crate::catalog::{Catalog, Form, ObjectType, Type, TypeId};
+use crate::catalog::{Api, Catalog, Form, ObjectType, Type, TypeId};
 use crate::files;
 use crate::input::Pool;
 use crate::project::Project;
@@ -82,7 +82,7 @@ fn construct(catalog: &Catalog, object: &Object, shape: &ObjectType) -> Option<V
             Some(Call { api: field.key.clone(), receiver: Some(THIS), args: vec![value] }.into())
         })
         .collect();
-    Some(if steps.is_empty() { made } else { Value::After { object: Box::new(made), steps } })
+    Some(Value::after(made, steps))
 }
 
 /// Users edit the file, so one that exists is replaced only with `force`.
@@ -102,7 +102,8 @@ pub fn write(project: &Project, cases: &[Case], force: bool) -> Result<()> {
                 (None, Some(Type::Object(shape))) if !shape.name.starts_with(char::is_lowercase) => &shape.name,
                 _ => continue,
             };
-            let home = catalog.apis.iter().find(|other| other.class_name.as_ref() == Some(name)).unwrap_or(api);
+            let is_member = |other: &&Api| other.class_name.as_ref() == Some(name) && !other.source.is_empty();
+            let home = catalog.apis.iter().find(is_member).unwrap_or(api);
             let listed =
                 instances.entry(catalog.file(&home.source).built.clone()).or_default().entry(name.clone()).or_default();
             let instance = Value::object(object.fields.clone());

@@ -120,7 +120,6 @@ pub fn fuzz(options: &Options, stop: &AtomicBool, report: Report) -> Result<Summ
     let old = keeper.replay(&stored)?;
     let (mut new, unstable) =
         keeper.keep(&targets, &old.same, Deadline { at: Some(at), stop: &AtomicBool::new(false) }, &mut rng)?;
-    write::acquit_ill_typed(&project, &mut new)?;
     new.retain(|case| stored.iter().all(|old| old.call != case.call));
     case::save(&project.root, stored.iter().chain(&new))?;
 
@@ -133,7 +132,7 @@ pub fn fuzz(options: &Options, stop: &AtomicBool, report: Report) -> Result<Summ
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     let changed = changes(&project, &old.changed);
-    Ok(Summary { written, new_cases, changed, ..Summary::new(&project, &targets, &cases, &unstable, options.tests) })
+    Ok(Summary { written, new_cases, changed, ..Summary::new(&project, &targets, &cases, &unstable) })
 }
 
 /// Runs the stored cases against the project as it is now.

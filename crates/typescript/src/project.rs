@@ -11,7 +11,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::case::Case;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, SourceFile};
 use crate::instrument::{ProbeId, ProbeMap};
 use crate::node::{self, Checker, Flavor, Launcher, TextFile};
 use crate::{Event, Options, Report, Selection, files};
@@ -97,10 +97,9 @@ impl Project {
         sources.push(TextFile { path: "virtual-world.ts".into(), text: node::VIRTUAL_WORLD.into() });
         let mut codes = self.checker().transpile(&sources)?;
         let world = codes.pop();
-        let modules = files
-            .iter()
-            .zip(codes)
-            .map(|(file, code)| (&file.path, json!({ "code": code, "imports": file.imports, "built": file.built })));
+        let modules = files.iter().zip(codes).map(|(SourceFile { path, imports, built, awaits, .. }, code)| {
+            (path, json!({ "code": code, "imports": imports, "built": built, "awaits": awaits }))
+        });
         let bundle = json!({
             "root": self.root,
             "modules": modules.collect::<BTreeMap<_, _>>(),
@@ -124,13 +123,7 @@ impl Project {
             }
             let error = match runner.load(&file.path)? {
                 Some(loaded) => {
-                    self.loaded_probes.extend(
-                        loaded
-                            .probes
-                            .iter()
-                            .map(|&probe| probe as ProbeId)
-                            .filter(|&probe| probe < self.map.probes.len()),
-                    );
+                    self.loaded_probes.extend(loaded.probes.iter().filter(|&&probe| probe < self.map.probes.len()));
                     loaded.error
                 }
                 None => Some("it hangs, or ends the process".into()),

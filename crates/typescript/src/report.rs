@@ -11,7 +11,7 @@ use crate::instrument::Role;
 use crate::project::Project;
 use crate::search::{Entry, Target};
 use crate::value::{Call, Value};
-use crate::write::{Framework, show_call, show_outcome};
+use crate::write::{show_call, show_outcome};
 
 const MESSAGE_WIDTH: usize = 120;
 
@@ -176,13 +176,7 @@ impl Remark {
 }
 
 impl Summary {
-    pub(crate) fn new(
-        project: &Project,
-        targets: &[Target],
-        cases: &[Case],
-        unstable: &BTreeSet<ApiId>,
-        framework: Option<Framework>,
-    ) -> Self {
+    pub(crate) fn new(project: &Project, targets: &[Target], cases: &[Case], unstable: &BTreeSet<ApiId>) -> Self {
         let catalog = &project.catalog;
         let mut summary = Self { calls: targets.iter().map(|target| target.calls).sum(), ..Self::default() };
         // Overloads are one function to a user.
@@ -201,9 +195,6 @@ impl Summary {
                     .unwrap_or_else(|| failure(&searched, ids.iter().any(|id| unstable.contains(id))).into());
                 summary.skipped.push(Remark::about(api, &reason));
                 continue;
-            }
-            if framework.is_some_and(|framework| own.iter().any(|case| !framework.can_test(case))) {
-                summary.skipped.push(Remark::about(api, "cases that depend on module state need Vitest or Jest"));
             }
             let seconds: f64 = searched.iter().map(|target| target.spent.as_secs_f64()).sum();
             let speed = searched.iter().map(|target| target.calls as f64).sum::<f64>() / seconds.max(1e-6);
@@ -228,7 +219,7 @@ fn failure(targets: &[&Target], unstable: bool) -> &'static str {
         () if targets.iter().all(|target| target.calls == 0) => "time ran out before its turn",
         () if had("escaped") => "it uses files, the network, other programs, the environment or a function's text",
         () if had("exited") => "it calls process.exit",
-        () if unstable => "its result differs between runs, time zones or locales",
+        () if unstable => "its result differs between runs, days, time zones or locales",
         () if had("hung") || had("killed") => "it takes too long",
         () if had("unsettled") => "its promise does not settle under virtual timers",
         () if had("invalid") => "its receiver or arguments could not be made, or it leaves an unhandled error",

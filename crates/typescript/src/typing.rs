@@ -2,8 +2,8 @@
 
 use std::iter;
 
-use crate::catalog::{ANY, Catalog, Form, ObjectType, Slot, Type, TypeId, slot_at};
-use crate::value::{Behaviour, Call, Object, Value};
+use crate::catalog::{ANY, Bindings, Catalog, Form, ObjectType, Slot, Type, TypeId, required, slot_at};
+use crate::value::{Behaviour, Call, Object, UNDEFINED, Value};
 
 impl Catalog {
     /// The member of a union that `value` looks like, or the type itself.
@@ -29,9 +29,10 @@ impl Catalog {
         match (value, narrowed) {
             (Value::Call(call), _) => self.call_types(call),
             (Value::After { steps, .. }, _) => iter::once(id).chain(steps.iter().map(|_| ANY)).collect(),
-            (Value::Array(items), Some(Type::Array { element })) | (Value::Set(items), Some(Type::Set { element })) => {
-                vec![*element; items.len()]
-            }
+            (
+                Value::Array(items) | Value::Set(items) | Value::Iterator { items, .. },
+                Some(Type::Array { element } | Type::Set { element } | Type::Iterator { element, .. }),
+            ) => vec![*element; items.len()],
             (Value::Array(items), Some(Type::Tuple { elements })) => slot_types(elements, items.len()).collect(),
             (Value::Map(entries), Some(Type::Map { key, value })) => [*key, *value].repeat(entries.len()),
             (Value::Object(object), Some(Type::Object(shape))) => {
@@ -64,25 +65,37 @@ impl Catalog {
 
     /// Whether an argument keeps to its type, and to the ranges of decorators.
     pub fn fits(&self, value: &Value, id: TypeId) -> bool {
-        self.members(&id).iter().map(|&member| &self.types[member]).any(|r#type| {
+        self.fits_under(&[], value, id)
+    }
+
+    pub fn call_fits(&self, call: &Call) -> bool {
+        self.call_fits_under(&[], call)
+    }
+
+    pub fn fits_under(&self, bindings: &Bindings, value: &Value, id: TypeId) -> bool {
+        self.has(id, |r#type| {
+            if let Some(bound) = r#type.bound(bindings) {
+                return self.fits(value, bound);
+            }
+            let bindings = r#type.bindings().unwrap_or(bindings);
             self.resembles(value, r#type)
                 && match value {
-                    Value::Call(call) => self.call_fits(call),
+                    Value::Call(call) => self.call_fits_under(bindings, call),
                     _ => iter::zip(value.children(), self.parts_of(value, id, Some(r#type)))
-                        .all(|(part, id)| self.fits(part, id)),
+                        .all(|(part, id)| self.fits_under(bindings, part, id)),
                 }
         })
     }
 
-    pub fn call_fits(&self, call: &Call) -> bool {
+    fn call_fits_under(&self, bindings: &Bindings, call: &Call) -> bool {
         let Some(api) = self.api(&call.api) else { return false };
-        let fits_slot = |(index, argument): (usize, &Value)| {
-            slot_at(&api.parameters, index).is_some_and(|slot| {
-                self.fits(argument, slot.r#type) || (slot.optional && matches!(argument, Value::Undefined(())))
-            })
+        let fits = |value, id| self.fits_under(bindings, value, id);
+        let fits_slot = |(index, argument)| {
+            slot_at(&api.parameters, index)
+                .is_some_and(|slot| fits(argument, slot.r#type) || (slot.optional && *argument == UNDEFINED))
         };
         has_room(&api.parameters, call.args.len())
-            && call.receiver.iter().zip(api.receiver).all(|(receiver, id)| self.fits(receiver, id))
+            && call.receiver.iter().zip(api.receiver).all(|(receiver, id)| fits(receiver, id))
             && call.args.iter().enumerate().all(fits_slot)
     }
 
@@ -124,7 +137,7 @@ impl Catalog {
     /// Looks at the top of `value` only.
     fn resembles(&self, value: &Value, r#type: &Type) -> bool {
         match (value, r#type) {
-            (_, Type::Any | Type::Generic) => true,
+            (_, Type::Any | Type::Generic { .. }) => true,
             (_, Type::Literal { value: only, .. }) => value == only,
             (Value::Number(number), Type::Number { integer, range }) => {
                 range.holds(number.0) && (!integer || number.0.fract() == 0.0)
@@ -139,6 +152,7 @@ impl Catalog {
             }
             (Value::Date(time), Type::Date(range)) => range.holds(time.0),
             (Value::Bytes(own, _), Type::Bytes { class }) => own == class,
+            (Value::Iterator { r#async: own, .. }, Type::Iterator { r#async, .. }) => own == r#async,
             (Value::Array(items), Type::Tuple { elements }) => has_room(elements, items.len()),
             (Value::Object(object), Type::Object(shape)) => self.has_shape(object, shape),
             (Value::After { object, .. }, _) => self.resembles(object, r#type),
@@ -183,5 +197,5 @@ fn slot_types(slots: &[Slot], count: usize) -> impl Iterator<Item = TypeId> {
 }
 
 fn has_room(slots: &[Slot], count: usize) -> bool {
-    slots.iter().skip(count).all(|slot| slot.optional) && (count == 0 || slot_at(slots, count - 1).is_some())
+    count >= required(slots) && (count == 0 || slot_at(slots, count - 1).is_some())
 }

@@ -44,6 +44,8 @@ pub enum Value {
     Resolved(Box<Value>),
     #[serde(rename = "$rejected")]
     Rejected(Box<Value>),
+    #[serde(rename = "$iterator")]
+    Iterator { r#async: bool, items: Vec<Value> },
     #[serde(rename = "$function")]
     Function(Box<Callback>),
     #[serde(rename = "$call")]
@@ -85,6 +87,9 @@ pub struct Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Callback {
     pub r#async: bool,
+    /// It looks at this property of each argument.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
     pub does: Behaviour,
 }
 
@@ -94,7 +99,6 @@ pub enum Behaviour {
     Return(Value),
     /// Returns its first or second argument.
     Argument(usize),
-    Property(String),
     /// Orders two arguments: 1 ascends and -1 descends.
     Compare(i8),
     Above(Value),
@@ -121,12 +125,15 @@ pub struct Object {
 macro_rules! children {
     ($value:expr, $iter:ident $(, $mutable:tt)?) => {
         match $value {
-            Value::Array(items) | Value::Set(items) | Value::Bytes(_, items) => items.$iter().collect(),
+            Value::Array(items) | Value::Set(items) | Value::Bytes(_, items) | Value::Iterator { items, .. } => {
+                items.$iter().collect()
+            }
             Value::Map(entries) => entries.$iter().flat_map(|(key, value)| [key, value]).collect(),
             Value::Object(object) => object.fields.$iter().map(|(_, value)| value).collect(),
             Value::Resolved(inner) | Value::Rejected(inner) => vec![&$($mutable)? **inner],
             Value::Function(callback) => match &$($mutable)? callback.does {
-                Behaviour::Return(value) | Behaviour::Above(value) | Behaviour::Equal(value) | Behaviour::Invoke(_, value) | Behaviour::Assign(_, value) => vec![value],
+                Behaviour::Return(value) | Behaviour::Above(value) | Behaviour::Equal(value) => vec![value],
+                Behaviour::Invoke(_, value) | Behaviour::Assign(_, value) => vec![value],
                 _ => Vec::new(),
             },
             Value::Call(call) => {
@@ -146,6 +153,10 @@ impl Value {
 
     pub fn object(fields: Vec<(String, Value)>) -> Self {
         Self::Object(Object { class: None, fields })
+    }
+
+    pub fn after(object: Value, steps: Vec<Value>) -> Self {
+        if steps.is_empty() { object } else { Self::After { object: Box::new(object), steps } }
     }
 
     pub fn children(&self) -> Vec<&Value> {

@@ -8,27 +8,27 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::product::json_of;
+use crate::product::{json_of, output_of};
 
 pub struct Library {
     pub package: &'static str,
     /// Within the package: a file, a folder of source, or a folder of source maps that hold the source.
     source: &'static str,
-    /// Within `src`: the folders that are fuzzed and scored, or none for all.
+    /// Within the project: the folders that are fuzzed and scored.
     pub parts: &'static [&'static str],
 }
 
 pub const LIBRARIES: &[Library] = &[
-    Library { package: "css-what@8.0.0", source: "src", parts: &[] },
-    Library { package: "@scure/base@2.4.0", source: "index.ts", parts: &[] },
+    Library { package: "css-what@8.0.0", source: "src", parts: &["src"] },
+    Library { package: "@scure/base@2.4.0", source: "index.ts", parts: &["src"] },
     Library {
         package: "data-structure-typed@2.6.2",
         source: "src",
-        parts: &["data-structures/heap", "data-structures/trie", "data-structures/binary-tree"],
+        parts: &["src/data-structures/heap", "src/data-structures/trie", "src/data-structures/binary-tree"],
     },
-    Library { package: "@internationalized/date@3.12.4", source: "src", parts: &[] },
-    Library { package: "radash@12.1.1", source: "dist/esm", parts: &[] },
-    Library { package: "true-myth@9.4.0", source: "src", parts: &[] },
+    Library { package: "@internationalized/date@3.12.4", source: "src", parts: &["src"] },
+    Library { package: "radash@12.1.1", source: "dist/esm", parts: &["src"] },
+    Library { package: "true-myth@9.4.0", source: "src", parts: &["src"] },
 ];
 
 /// A package's own tests, and a plugin that needs ESLint to run.
@@ -57,7 +57,7 @@ impl Library {
         let scratch = tempfile::tempdir()?;
         let packed = json_of(Command::new("npm").args(["pack", "--json", self.package]).current_dir(&scratch))?;
         let archive = packed[0]["filename"].as_str().context("npm packed nothing")?;
-        anyhow::ensure!(Command::new("tar").args(["xzf", archive]).current_dir(&scratch).status()?.success());
+        output_of(Command::new("tar").args(["xzf", archive]).current_dir(&scratch))?;
 
         let source = scratch.path().join("package").join(self.source);
         let base = source.ancestors().find(|path| path.is_dir()).expect("the scratch folder is one");

@@ -1,4 +1,4 @@
-//! Measures `espalier ts`: hard branches, speed, and the coverage of its tests on real libraries.
+//! Measures `espalier ts`: speed, hard branches, the coverage of its tests on real libraries, and the npm package.
 
 mod libraries;
 
@@ -12,9 +12,10 @@ use anyhow::{Context, Result, ensure};
 use libraries::{LIBRARIES, empty_project};
 use serde_json::Value;
 
-use crate::product::{Product, json_of, pinned};
+use crate::product::{Product, output_of, pinned};
 
 const TEST_RUNS: usize = 3;
+const HARD_TIME: Duration = Duration::from_secs(10);
 
 /// Its last branch cannot be reached, so the search goes on for all of its time.
 const SMALL_FUNCTION: &str = r#"
@@ -38,13 +39,17 @@ pub struct Options {
     time: humantime::Duration,
     #[arg(long, default_value_t = 2)]
     cores: usize,
-    /// Only the libraries whose name contains this
-    #[arg(long, value_name = "TEXT", default_value = "")]
-    only: String,
+    /// Only the parts whose name contains one of these: speed, hard, package, or a library
+    #[arg(long, value_name = "TEXT", value_delimiter = ',', default_value = "")]
+    only: Vec<String>,
+    /// An `espalier` to measure, in place of a new release build
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
 }
 
 struct Bench {
     product: Product,
+    repository: PathBuf,
     /// The npm package's `node_modules`, which has TypeScript, Vitest and istanbul.
     tools: PathBuf,
     folder: PathBuf,
@@ -52,36 +57,48 @@ struct Bench {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("../npm");
-    let tools = package.join("node_modules");
-    ensure!(tools.exists() || Command::new("npm").arg("ci").current_dir(&package).status()?.success(), "npm ci failed");
-    fs::create_dir_all(&options.folder)?;
-    let bench =
-        Bench { product: Product::build()?, tools, folder: options.folder.canonicalize()?, cores: options.cores };
-
-    bench.speed()?;
-    if let Some(file) = &options.hard {
+    let bench = Bench::new(options)?;
+    let is_wanted = |part: &str| options.only.iter().any(|text| part.contains(text));
+    if is_wanted("speed") {
+        bench.speed()?;
+    }
+    if let Some(file) = options.hard.as_ref().filter(|_| is_wanted("hard")) {
         let project = bench.folder.join("hard");
         empty_project(&project)?;
-        fs::copy(file, project.join("src/hard.ts"))?;
-        bench.score("hard branches", &project, &[], Duration::from_secs(10))?;
+        fs::copy(file, project.join("src/hard.ts")).with_context(|| format!("cannot read {}", file.display()))?;
+        bench.score("hard branches", &project, &["src"], HARD_TIME)?;
     }
     let mut shares = Vec::new();
-    for library in LIBRARIES.iter().filter(|library| library.package.contains(&options.only)) {
+    for library in LIBRARIES.iter().filter(|library| is_wanted(library.package)) {
         let project = bench.folder.join(library.package.replace(['@', '/'], "-").trim_start_matches('-'));
         library.install(&project)?;
         shares.push(bench.score(library.package, &project, library.parts, *options.time)?);
     }
     if let Some(lowest) = shares.iter().copied().reduce(f64::min) {
-        println!(
-            "libraries: mean {:.1}% of branches, lowest {lowest:.1}%",
-            shares.iter().sum::<f64>() / shares.len() as f64
-        );
+        let mean = shares.iter().sum::<f64>() / shares.len() as f64;
+        println!("libraries: mean {mean:.1}% of branches, lowest {lowest:.1}%");
+    }
+    if is_wanted("package") {
+        bench.package()?;
     }
     Ok(())
 }
 
 impl Bench {
+    fn new(options: &Options) -> Result<Self> {
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
+        let tools = repository.join("npm/node_modules");
+        if !tools.exists() {
+            output_of(Command::new("npm").arg("ci").current_dir(repository.join("npm")))?;
+        }
+        let product = match &options.binary {
+            Some(binary) => Product { binary: std::path::absolute(binary)? },
+            None => Product::build()?,
+        };
+        fs::create_dir_all(&options.folder)?;
+        Ok(Self { product, repository, tools, folder: options.folder.canonicalize()?, cores: options.cores })
+    }
+
     fn fuzz(&self, project: &Path, cores: usize, flags: &[&str]) -> Command {
         let mut command = self.product.command(project, ["ts", "--quiet", "--input"]);
         pinned(command.arg(project).args(flags).env("ESPALIER_TYPESCRIPT", self.tools.join("typescript")), cores)
@@ -103,50 +120,49 @@ impl Bench {
         Ok(())
     }
 
+    fn package(&self) -> Result<()> {
+        let mut script = Command::new(self.repository.join(".ci/typescript"));
+        ensure!(script.env("ESPALIER_BINARY", &self.product.binary).stdout(Stdio::null()).status()?.success());
+        println!("npm package: passes the linter and the type check, installs, and runs the command and the API");
+        Ok(())
+    }
+
     /// Fuzzes, runs the tests shuffled, and gives the percentage of branches that istanbul saw them cover.
     fn score(&self, name: &str, project: &Path, parts: &[&str], time: Duration) -> Result<f64> {
         std::os::unix::fs::symlink(&self.tools, project.join("node_modules"))?;
-        let (time, files) = (format!("{}ms", time.as_millis()), format!("/src/({})", parts.join("|")));
+        let (time, files) = (format!("{}ms", time.as_millis()), format!("/({})/", parts.join("|")));
         let started = Instant::now();
         let flags = ["--tests", "vitest", "--total-time", &time, "--maxTime", "1000000", "--files", &files];
-        json_of(&mut self.fuzz(project, self.cores, &flags))?;
+        output_of(&mut self.fuzz(project, self.cores, &flags))?;
         let took = started.elapsed().as_secs_f64();
 
-        let tool = |name: &str| {
-            let mut command = Command::new(self.tools.join(".bin").join(name));
-            command.current_dir(project);
-            command
-        };
-        let parts = if parts.is_empty() { &["."] } else { parts };
-        let (mut passes, mut tests) = (0, 0);
-        for _ in 0..TEST_RUNS {
-            let mut vitest = tool("vitest");
-            vitest.args([
-                "run",
-                "--sequence.shuffle",
-                "--reporter=json",
-                "--outputFile=tests.json",
-                "--coverage.enabled",
-            ]);
-            vitest.args([
-                "--coverage.provider=istanbul",
-                "--coverage.reporter=json-summary",
-                "--coverage.reportOnFailure",
-            ]);
-            vitest.args(parts.iter().map(|part| format!("--coverage.include=src/{part}/**").replace("/./", "/")));
-            passes += usize::from(vitest.output()?.status.success());
-            tests = read_json(&project.join("tests.json"))?["numTotalTests"].as_u64().unwrap_or(0);
-        }
-        let complaints = String::from_utf8(tool("tsc").output()?.stdout)?;
+        let runs = (0..TEST_RUNS).map(|_| self.run_tests(project, parts)).collect::<Result<Vec<_>>>()?;
+        let passes = runs.iter().filter(|&&passed| passed).count();
+        let tests = &read_json(&project.join("tests.json"))?["numTotalTests"];
+        let complaints = String::from_utf8(self.tool("tsc", project).output()?.stdout)?;
         let type_errors = complaints.lines().filter(|line| line.starts_with("test/")).count();
         let summary = read_json(&project.join("coverage/coverage-summary.json"))?;
         let branches = &summary["total"]["branches"];
         let share = branches["pct"].as_f64().context("istanbul saw no branches")?;
-        println!(
-            "{name}: {share:.1}% of branches ({}/{}) in {took:.1} s; {tests} tests pass {passes} of {TEST_RUNS} times, with {type_errors} type errors",
-            branches["covered"], branches["total"]
-        );
+        println!("{name}: {share:.1}% of branches ({}/{}) in {took:.1} s", branches["covered"], branches["total"]);
+        println!("    {tests} tests pass {passes} of {TEST_RUNS} times, and have {type_errors} type errors");
         Ok(share)
+    }
+
+    /// Whether they pass. It leaves `tests.json` and istanbul's reports in the project.
+    fn run_tests(&self, project: &Path, parts: &[&str]) -> Result<bool> {
+        let mut vitest = self.tool("vitest", project);
+        vitest.args(["run", "--sequence.shuffle", "--reporter=json", "--outputFile=tests.json"]);
+        let coverage = ["enabled", "provider=istanbul", "reporter=json-summary", "reporter=html", "reportOnFailure"];
+        vitest.args(coverage.map(|setting| format!("--coverage.{setting}")));
+        vitest.args(parts.iter().map(|part| format!("--coverage.include={part}/**")));
+        Ok(vitest.output()?.status.success())
+    }
+
+    fn tool(&self, name: &str, project: &Path) -> Command {
+        let mut command = Command::new(self.tools.join(".bin").join(name));
+        command.current_dir(project);
+        command
     }
 }
 

@@ -3,7 +3,16 @@
 const ts = require("./compiler.js");
 const { decoratedType, isSkipped } = require("./decorators.js");
 const { Effects } = require("./effects.js");
-const { alternatives, hasPlainName, isClassInstance, isHidden, lineage, modifiersOf, nameOf } = require("./symbols.js");
+const {
+  alternatives,
+  isClassInstance,
+  isHidden,
+  isObject,
+  lineage,
+  membersOf,
+  modifiersOf,
+  nameOf,
+} = require("./symbols.js");
 
 /** @import * as TS from "typescript" */
 /** @import { Access, Api, ClassView, Form, Slot, TypeId } from "../protocol" */
@@ -29,6 +38,8 @@ class ApiFinder {
   #visited = new Set();
   /** @type {Map<string, number>} */
   #keys = new Map();
+  /** Exported classes, which can be arguments too. @type {{ place: Place, node: TS.Declaration, type: TS.Type }[]} */
+  #constructible = [];
   #effects;
   /** Exported classes and all that they extend or implement, whose methods are reached directly. */
   #implemented;
@@ -54,30 +65,41 @@ class ApiFinder {
     if (!node || !this.project.owns(node.getSourceFile()) || isHidden(node) || symbol.flags & ts.SymbolFlags.Enum)
       return;
     if (modifiersOf(node) & ts.ModifierFlags.Ambient || access.path.length > MOST_NESTING) return;
-    const name = access.path.length === 1 ? nameOf(symbol) : symbol.name;
+    const name = access.path.length === 1 ? nameOf(symbol) : access.path[access.path.length - 1];
     const place = { ...access, ...owner, name, label: access.path.join(".") };
     const type = checker.getTypeOfSymbol(symbol);
-    if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) {
+    if (!isObject(type)) {
       if (symbol.flags & ts.SymbolFlags.GetAccessor) this.#add("getter", place, node, [], type);
       return;
     }
     const [calls, constructions] = [type.getCallSignatures(), type.getConstructSignatures()];
     for (const signature of calls) this.#addSignature("function", place, node, signature);
     if (symbol.flags & ts.SymbolFlags.Class) this.table.idOf(checker.getDeclaredTypeOfSymbol(symbol));
-    for (const signature of constructions) {
-      if (isHidden(signature.declaration) || modifiersOf(node) & ts.ModifierFlags.Abstract) continue;
+    const isAbstract = modifiersOf(node) & ts.ModifierFlags.Abstract;
+    const usable = isAbstract ? [] : constructions.filter((signature) => !isHidden(signature.declaration));
+    for (const signature of usable) {
       this.#addSignature("constructor", { ...place, name: "constructor", className: name }, node, signature);
     }
+    if (usable.length > 0) this.#constructible.push({ place, node, type });
     const isClass = constructions.length > 0 || (symbol.flags & ts.SymbolFlags.Class) !== 0;
     const isNamespace = (symbol.flags & ts.SymbolFlags.ValueModule) !== 0;
     if (calls.length === 0 && !isClass && !isNamespace) this.#add("constant", place, node, [], type);
     if (isClassInstance(type)) return;
     const namespaces = owner.className ? [...owner.namespaces, owner.className] : owner.namespaces;
     const inner = isNamespace && !isClass ? { namespaces: [...namespaces, name] } : { className: name, namespaces };
-    for (const member of checker.getPropertiesOfType(type).filter(hasPlainName)) {
-      const isInherited = isClass && symbol.flags & ts.SymbolFlags.Class && !symbol.exports?.has(member.escapedName);
-      if (!isInherited) this.addValue(member, { ...access, path: [...access.path, member.name] }, inner);
+    for (const [key, member] of membersOf(checker, type)) {
+      const isInherited = symbol.flags & ts.SymbolFlags.Class && isInheritedBy(node, member);
+      if (!isInherited) this.addValue(member, { ...access, path: [...access.path, key] }, inner);
     }
+  }
+
+  /** Classes as values, each with its type. */
+  addClasses() {
+    const any = this.checker.getAnyType();
+    return this.#constructible.map(({ place, node, type }) => ({
+      api: this.#add("constant", place, node, [], any),
+      type,
+    }));
   }
 
   /** The instance members that a class declares itself. @param {TS.Symbol} symbol */
@@ -91,11 +113,11 @@ class ApiFinder {
     const view = (this.classes[className] ??= { hidden: [], getters: [] });
     const namespaces = namespacesAround(declaration);
     const file = this.project.nameOf(declaration.getSourceFile());
-    for (const member of checker.getPropertiesOfType(instance).filter(hasPlainName)) {
-      const { name, valueDeclaration: node } = member;
+    for (const [name, member] of membersOf(checker, instance)) {
+      const node = member.valueDeclaration;
       if (!node) continue;
       if (isHidden(node)) view.hidden.push(name);
-      else if (member.flags & ts.SymbolFlags.GetAccessor) view.getters.push(name);
+      else if (member.flags & ts.SymbolFlags.GetAccessor && name === member.name) view.getters.push(name);
       if (ts.findAncestor(node, ts.isClassLike) !== declaration) continue;
 
       const label = [...namespaces, className, "prototype", name].join(".");
@@ -113,7 +135,7 @@ class ApiFinder {
         const setter = member.declarations?.find(ts.isSetAccessor);
         if (setter && !isHidden(setter))
           this.#add("setter", { ...place, label: `${label}=` }, setter, value(false), checker.getVoidType());
-      } else if (decorated !== undefined || !(modifiersOf(node) & ts.ModifierFlags.Readonly)) {
+      } else if (decorated !== undefined || isAssignable(node, member)) {
         const optional = decorated === undefined && !isLeftUnset(node, member);
         this.#add("field", place, node, value(optional), checker.getVoidType());
       }
@@ -128,47 +150,37 @@ class ApiFinder {
   #addSignature(form, place, node, signature) {
     const result = signature.getReturnType();
     const maker = this.#add(form, place, node, this.table.parametersOf(signature), result);
+    // A method with a `this` parameter suits only some receivers, so it is not used to make arguments.
+    if (signature.thisParameter) this.results[maker] = this.checker.getAnyType();
     if (form === "constructor" || place.label.split("()").length > 2 || isSkipped(node)) return;
 
-    // The functions that it returns, alone or in an object, can be reached only through it.
-    const bound = alternatives(this.checker, result);
-    if (result.flags & ts.TypeFlags.Instantiable || this.#implemented.has(result.symbol)) return;
-    if (
-      bound.length > 1 ||
-      isClassInstance(bound[0]) ||
-      !(bound[0].flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
-    )
-      return;
-    const own = (/** @type {TS.Symbol} */ member) =>
-      member.declarations?.some((part) => this.project.owns(part.getSourceFile()) && !ts.isClassElement(part));
-    /** @type {[string[], TS.Type][]} */
-    const parts = [[[], bound[0]]];
-    for (const member of this.checker.getPropertiesOfType(bound[0]).filter(hasPlainName).filter(own)) {
-      parts.push([[member.name], this.checker.getTypeOfSymbol(member)]);
+    const functions = this.#functionsIn(result);
+    if (functions.length === 0) return;
+    const made = { ...this.table.shape("made"), makers: [maker] };
+    const receiver = this.table.add(made);
+    for (const { path, inner } of functions) {
+      const [label, name] = [place.label, place.name].map((text) => [`${text}()`, ...path].join("."));
+      made.methods.push(this.apis.length);
+      this.#addSignature(path.length > 0 ? "method" : "invoke", { ...place, path, label, name, receiver }, node, inner);
     }
-    let receiver;
-    for (const [path, type] of parts) {
-      for (const inner of type.getCallSignatures()) {
-        receiver ??= this.table.add({
-          kind: "object",
-          name: "made",
-          properties: [],
-          literal: false,
-          makers: [maker],
-          methods: [],
-          fields: [],
-        });
-        const [label, name] = [place.label, place.name].map((text) => [`${text}()`, ...path].join("."));
-        const made = this.table.types[receiver];
-        if (made.kind === "object") made.methods.push(this.apis.length);
-        this.#addSignature(
-          path.length > 0 ? "method" : "invoke",
-          { ...place, path, label, name, receiver },
-          node,
-          inner,
-        );
-      }
-    }
+  }
+
+  /** The functions that a result is or holds, where they can be reached only through it. @param {TS.Type} result */
+  #functionsIn(result) {
+    const { checker, project } = this;
+    const [type, ...others] = alternatives(checker, result);
+    if (result.flags & ts.TypeFlags.Instantiable || this.#implemented.has(result.symbol)) return [];
+    if (others.length > 0 || isClassInstance(type) || !isObject(type)) return [];
+    // One that is not iterable has to be stepped by hand.
+    const isBareIterator = /^(Async)?Iterator$/.test(type.getSymbol()?.name ?? "");
+    const isOwn = (/** @type {TS.Declaration} */ part) =>
+      project.owns(part.getSourceFile()) && !ts.isClassElement(part);
+    const members = membersOf(checker, type)
+      .filter(([key, member]) => (isBareIterator && key === "next") || member.declarations?.some(isOwn))
+      .map(([key, member]) => ({ path: [key], type: checker.getTypeOfSymbol(member) }));
+    return [{ path: [], type }, ...members].flatMap(({ path, type }) =>
+      type.getCallSignatures().map((inner) => ({ path, inner })),
+    );
   }
 
   /** @param {Form} form @param {Place} place @param {TS.Declaration} node @param {Slot[]} parameters @param {TS.Type} result */
@@ -204,6 +216,16 @@ class ApiFinder {
 /** @param {TS.Symbol} member */
 function isAccessor(member) {
   return (member.flags & ts.SymbolFlags.Accessor) !== 0;
+}
+
+/** @param {TS.Declaration} owner A class. @param {TS.Symbol} member A static one. */
+function isInheritedBy(owner, { valueDeclaration: node }) {
+  return node !== undefined && ts.isClassElement(node) && node.parent !== owner;
+}
+
+/** A leading underscore asks users to keep off. @param {TS.Declaration} node @param {TS.Symbol} member */
+function isAssignable(node, member) {
+  return !(modifiersOf(node) & ts.ModifierFlags.Readonly) && !member.name.startsWith("_");
 }
 
 /** @param {TS.Declaration} node */

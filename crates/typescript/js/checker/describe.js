@@ -3,7 +3,9 @@
 const fs = require("node:fs");
 const { ApiFinder } = require("./apis.js");
 const ts = require("./compiler.js");
-const { alternatives, isClassInstance, lineage, resolveAlias } = require("./symbols.js");
+const { Platform } = require("./platform.js");
+const { awaitsAtTopLevel } = require("./project.js");
+const { alternatives, isClassInstance, isObject, lineage, resolveAlias } = require("./symbols.js");
 const { TypeTable } = require("./types.js");
 
 /** @import * as TS from "typescript" */
@@ -21,6 +23,9 @@ function describe(project) {
     for (const symbol of lineage(table.checker, type)) if (symbol.flags & ts.SymbolFlags.Class) finder.addClass(symbol);
   }
   connect(table, finder);
+  const platform = new Platform(table, finder.apis);
+  platform.addMakers(finder.classes);
+  if (table.constructorTypes.length > 0) offerClasses(table, [...finder.addClasses(), ...platform.addClasses()]);
 
   const files = project.files.map((file) => ({
     path: project.nameOf(file),
@@ -28,6 +33,7 @@ function describe(project) {
     built: fs.existsSync(project.builtPath(file)) ? project.builtPath(file) : file.fileName,
     selected: project.isSelected(file),
     imports: project.importsOf(file),
+    awaits: awaitsAtTopLevel(file),
   }));
   const { apis, classes } = finder;
   const { options, sourceFolder } = project;
@@ -70,9 +76,10 @@ function connect({ checker, objects }, { apis, results, members }) {
   const candidates = [];
   results.forEach((result, index) => {
     const { form, skipped } = apis[index];
-    if (skipped) return;
+    // A result of a parameter's own type is no new way to make one.
+    if (skipped || (result.isUnion() ? result.types : [result]).some((type) => type.isTypeParameter())) return;
     const kinds = alternatives(checker, result).filter(
-      (type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection),
+      (type) => isObject(type) && type.getConstructSignatures().length === 0,
     );
     // Instances of one anonymous or generic shape share a symbol but little else.
     const keys = kinds.flatMap((type) => [type, ...[...lineage(checker, type)].filter(isNominal)]);
@@ -97,6 +104,17 @@ function connect({ checker, objects }, { apis, results, members }) {
       if (form === "field") entry.fields.push(index);
       else if (form !== "getter" && !skipped) entry.methods.push(index);
     }
+  }
+}
+
+/** Gives each type that takes a class the classes that fit. @param {TypeTable} table @param {{ api: number, type: TS.Type }[]} classes */
+function offerClasses({ checker, constructorTypes }, classes) {
+  for (const { entry, type: wanted } of constructorTypes) {
+    // The compiler would infer a type parameter from the class, and so take any.
+    const takesAny = wanted.getConstructSignatures().some((signature) => signature.getReturnType().isTypeParameter());
+    entry.makers = classes
+      .filter(({ type }) => takesAny || checker.isTypeAssignableTo(type, wanted))
+      .map(({ api }) => api);
   }
 }
 

@@ -2,9 +2,8 @@
 
 const { serve } = require("../channel.js");
 const { describe } = require("./describe.js");
+const { mend } = require("./mend.js");
 const { Project } = require("./project.js");
-
-/** @typedef {{ files: { path: string, text: string }[] }} Files */
 
 /** @type {Project} */
 let project;
@@ -15,8 +14,8 @@ void serve(0, 1, {
     project = new Project(selection);
     return describe(project);
   },
-  /** @param {Files} request */
+  /** @param {{ files: { path: string, text: string }[] }} request */
   transpile: ({ files }) => files.map(({ path, text }) => project.transpile(path, text)),
-  /** @param {Files} request */
-  diagnose: ({ files }) => project.linesWithErrors(files),
+  /** @param {{ files: import("../protocol").Draft[] }} request */
+  mend: ({ files }) => mend(project, files),
 });

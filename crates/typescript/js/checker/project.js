@@ -18,7 +18,7 @@ class Project {
     this.selection = selection;
     const usual = path.join(root, "src");
     this.sourceFolder = source ? path.resolve(root, source) : fs.existsSync(usual) ? usual : root;
-    const { options, fileNames } = readConfiguration(root);
+    const { options, fileNames } = readConfiguration(path.join(root, "tsconfig.json"), this.sourceFolder);
     this.options = options;
 
     const generated = [selection.dist, selection.out].map((folder) => path.resolve(root, folder));
@@ -105,11 +105,8 @@ class Project {
     return ts.transpileModule(text, { compilerOptions, fileName, transformers, jsDocParsingMode }).outputText;
   }
 
-  /**
-   * Checks files that are not on disk as part of the project. Lines count from 0.
-   * @param {{ path: string, text: string }[]} files
-   */
-  linesWithErrors(files) {
+  /** The project with more files, which are not on disk. @param {{ path: string, text: string }[]} files */
+  programWith(files) {
     const texts = new Map(files.map((file) => [file.path, file.text]));
     /** @type {import("typescript").CompilerHost} */
     const host = {
@@ -122,19 +119,12 @@ class Project {
         return this.program.getSourceFile(name) ?? this.host.getSourceFile(name, language);
       },
     };
-    const program = ts.createProgram([...texts.keys(), ...this.roots, ...this.ambient], this.options, host);
-    return files.map((entry) => {
-      const file = /** @type {SourceFile} */ (program.getSourceFile(entry.path));
-      return program
-        .getSemanticDiagnostics(file)
-        .map(({ start }) => file.getLineAndCharacterOfPosition(start ?? 0).line);
-    });
+    return ts.createProgram([...texts.keys(), ...this.roots, ...this.ambient], this.options, host);
   }
 }
 
-/** @param {string} root @returns {{ options: CompilerOptions, fileNames: string[] }} */
-function readConfiguration(root) {
-  const file = path.join(root, "tsconfig.json");
+/** @param {string} file @param {string} sourceFolder @returns {{ options: CompilerOptions, fileNames: string[] }} */
+function readConfiguration(file, sourceFolder) {
   const always = { noEmit: true, skipLibCheck: true, noCheck: false, composite: false, ignoreDeprecations: "6.0" };
   if (!fs.existsSync(file)) {
     const target = ts.ScriptTarget.ESNext;
@@ -148,13 +138,26 @@ function readConfiguration(root) {
     const line = error.file ? `:${error.file.getLineAndCharacterOfPosition(error.start ?? 0).line + 1}` : "";
     throw new Error(`${file}${line}: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`);
   }
-  const { options, fileNames, errors } = ts.parseJsonConfigFileContent(config, ts.sys, root, always, file);
+  const parsed = ts.parseJsonConfigFileContent(config, ts.sys, path.dirname(file), always, file);
+  const { options, fileNames, errors, projectReferences = [] } = parsed;
+  // Some only point at others: one for the source, one for the tools.
+  const hasSource = (/** @type {string[]} */ names) => names.some((name) => isInside(sourceFolder, name));
+  for (const reference of fileNames.length === 0 ? projectReferences : []) {
+    const referenced = readConfiguration(ts.resolveProjectReferencePath(reference), sourceFolder);
+    if (hasSource(referenced.fileNames)) return referenced;
+  }
   for (const { code, messageText } of errors) {
     if (!NO_INPUTS.includes(code))
       console.error(`warning: tsconfig.json: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   }
   // Most projects were written under the defaults before version 6. Of the global types, only Node.js's are worth their time.
   return { options: { types: ["node"], strict: false, ...options }, fileNames };
+}
+
+/** Whether there is an `await` outside all functions. @param {import("typescript").Node} node @returns {boolean} */
+function awaitsAtTopLevel(node) {
+  if (ts.isAwaitExpression(node) || (ts.isForOfStatement(node) && node.awaitModifier)) return true;
+  return !ts.isFunctionLike(node) && (ts.forEachChild(node, awaitsAtTopLevel) ?? false);
 }
 
 /** @param {string} folder @param {string} file */
@@ -172,4 +175,4 @@ const renameImportMeta = (context) => (file) => {
   return ts.visitEachChild(file, visit, context);
 };
 
-module.exports = { Project };
+module.exports = { Project, awaitsAtTopLevel };

@@ -19,6 +19,23 @@ function hasPlainName(member) {
   return !/^__[@#]/.test(String(member.escapedName));
 }
 
+/**
+ * The members that a test can name, by their keys. That of a well-known symbol is as in `[Symbol.iterator]`.
+ * @param {TypeChecker} checker @param {Type} type @returns {[string, Symbol][]}
+ */
+function membersOf(checker, type) {
+  return checker.getPropertiesOfType(type).flatMap((member) => {
+    if (hasPlainName(member)) return [[member.name, member]];
+    const key = member.valueDeclaration && ts.getNameOfDeclaration(member.valueDeclaration)?.getText();
+    return key && /^\[Symbol\.\w+\]$/.test(key) ? [[key, member]] : [];
+  });
+}
+
+/** @param {Type} type */
+function isObject(type) {
+  return (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) !== 0;
+}
+
 /** @param {Type} type */
 function isClassInstance(type) {
   const symbol = type.getSymbol();
@@ -71,4 +88,15 @@ function lineage(checker, type, found = new Set()) {
   return found;
 }
 
-module.exports = { alternatives, hasPlainName, isClassInstance, isHidden, lineage, modifiersOf, nameOf, resolveAlias };
+module.exports = {
+  alternatives,
+  hasPlainName,
+  isClassInstance,
+  isHidden,
+  isObject,
+  lineage,
+  membersOf,
+  modifiersOf,
+  nameOf,
+  resolveAlias,
+};

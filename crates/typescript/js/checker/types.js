@@ -2,6 +2,7 @@
 
 const ts = require("./compiler.js");
 const { decoratedType } = require("./decorators.js");
+const { platformName } = require("./platform.js");
 const { hasPlainName, isClassInstance, lineage, nameOf } = require("./symbols.js");
 
 /** @import * as TS from "typescript" */
@@ -9,10 +10,12 @@ const { hasPlainName, isClassInstance, lineage, nameOf } = require("./symbols.js
 /** @import { Project } from "./project.js" */
 
 const { TypeFlags } = ts;
+const OPEN = TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never;
 /** Generic types can unfold without end. */
 const MOST_INSTANCES = 150;
 const MOST_DEPTH = 40;
-const SEQUENCES = /^(Readonly)?Array$|^ArrayLike$|^(Async)?Iterable$/;
+const ARRAYS = /^(Readonly)?Array$|^ArrayLike$/;
+const ITERATORS = /^AsyncIterable$|Iterator(Object)?$|^(Async)?Generator$/;
 const BYTES = /^((Big)?(Int|Uint|Float)\d+(Clamped)?Array|ArrayBuffer|Buffer)$/;
 
 /** @type {[number, Type][]} */
@@ -33,6 +36,10 @@ class TypeTable {
   types = [];
   /** Object types, whose makers are known only at the end. @type {{ entry: ObjectType, type: TS.Type }[]} */
   objects = [];
+  /** Likewise, the types whose values are classes. @type {{ entry: ObjectType, type: TS.Type }[]} */
+  constructorTypes = [];
+  /** And the platform's classes, by name. @type {Map<string, TypeId>} */
+  platformTypes = new Map();
   /** @type {Map<TS.Type | TS.Symbol, TypeId>} */
   #ids = new Map();
   /** @type {Map<TS.Symbol, number>} */
@@ -53,10 +60,22 @@ class TypeTable {
     return this.types.push(type) - 1;
   }
 
+  /** An object type that nothing makes yet. @param {string} name @returns {ObjectType} */
+  shape(name) {
+    return { kind: "object", name, properties: [], arguments: [], literal: false, makers: [], methods: [], fields: [] };
+  }
+
+  /** @param {string} name */
+  platformType(name) {
+    const id = this.platformTypes.get(name) ?? this.add(this.shape(name));
+    this.platformTypes.set(name, id);
+    return id;
+  }
+
   /** @param {TS.Type} type @returns {TypeId} */
   idOf(type) {
-    // All instances of a generic class are made in the same ways.
-    const key = isClassInstance(type) ? type.symbol : type;
+    // `Stack<T>` and `Stack<U>` are made in the same ways.
+    const key = isClassInstance(type) && this.#settledArguments(type).length === 0 ? type.symbol : type;
     const known = this.#ids.get(key);
     if (known !== undefined) return known;
     if (this.#depth >= MOST_DEPTH) return this.any;
@@ -114,6 +133,11 @@ class TypeTable {
       this.#instances.set(family, count);
       if (count > MOST_INSTANCES && this.#depth > 4) return { kind: "any" };
     }
+    if (type.getConstructSignatures().length > 0) {
+      const entry = this.shape("class");
+      this.constructorTypes.push({ entry, type });
+      return entry;
+    }
     const signature = type.getCallSignatures()[0];
     if (!signature) return this.#object(type);
     const parameters = this.parametersOf(signature).map((parameter) => parameter.type);
@@ -128,8 +152,18 @@ class TypeTable {
   /** A type that depends on a type parameter stands for its constraint. @param {TS.Type} type @returns {Type} */
   #bounded(type) {
     const bound = this.checker.getBaseConstraintOfType(type);
-    const isOpen = !bound || bound === type || bound.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never);
-    return isOpen || this.checker.typeToString(bound) === "{}" ? { kind: "generic" } : this.#alias(bound);
+    const isOpen = !bound || bound === type || bound.flags & OPEN;
+    const name = type.getSymbol()?.name ?? "";
+    return isOpen || this.checker.typeToString(bound) === "{}" ? { kind: "generic", name } : this.#alias(bound);
+  }
+
+  /** The type arguments that leave no choice, by the names of their parameters. @param {TS.Type} type */
+  #settledArguments(type) {
+    const reference = /** @type {TS.TypeReference} */ (type);
+    const isOpen = (/** @type {TS.Type} */ part) => part.flags & (TypeFlags.Instantiable | OPEN);
+    return (reference.target?.typeParameters ?? [])
+      .map(({ symbol }, index) => ({ name: symbol.name, type: this.checker.getTypeArguments(reference)[index] }))
+      .filter(({ type }) => !(type.isUnionOrIntersection() ? type.types : [type]).some(isOpen));
   }
 
   /** @param {TS.LiteralType} type @returns {Type} */
@@ -166,7 +200,12 @@ class TypeTable {
     const symbol = type.getSymbol();
     if (!symbol || this.#isOwn(symbol)) return undefined;
     const { name } = symbol;
-    if (SEQUENCES.test(name)) return { kind: "array", element: argument(0) };
+    const array = () => /** @type {const} */ ({ kind: "array", element: argument(0) });
+    const iterator = () =>
+      /** @type {const} */ ({ kind: "iterator", element: argument(0), async: /^Async/.test(name) });
+    if (ARRAYS.test(name)) return array();
+    if (ITERATORS.test(name)) return iterator();
+    if (name === "Iterable") return { kind: "union", members: [this.add(array()), this.add(iterator())] };
     if (BYTES.test(name)) return { kind: "bytes", class: name };
     if (name === "ArrayBufferView") return { kind: "bytes", class: "Uint8Array" };
     if (/^(Readonly)?Map$/.test(name)) return { kind: "map", key: argument(0), value: argument(1) };
@@ -177,8 +216,9 @@ class TypeTable {
     if (name === "RegExp") return { kind: "regexp" };
     if (name === "Object") return { kind: "any" };
     if (name === "Function") return { kind: "function", parameters: [], returns: this.any };
-    const isValue = symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable);
-    return isValue || /Iterator$|Generator$/.test(name) ? { kind: "unsupported", name } : undefined;
+    const platform = platformName(symbol);
+    if (platform) return { kind: "union", members: [this.platformType(platform)] };
+    return symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable) ? { kind: "unsupported", name } : undefined;
   }
 
   /** @param {TS.Symbol} symbol */
@@ -189,7 +229,6 @@ class TypeTable {
   /** @param {TS.Type} type @returns {Type} */
   #object(type) {
     const { checker } = this;
-    if (type.getConstructSignatures().length > 0) return { kind: "unsupported", name: checker.typeToString(type) };
     const symbol = type.aliasSymbol ?? type.getSymbol();
     const name = isClassInstance(type)
       ? nameOf(type.symbol)
@@ -197,11 +236,12 @@ class TypeTable {
         ? symbol.name
         : "object";
     const literal = ![...lineage(checker, type)].some((parent) => parent.flags & ts.SymbolFlags.Class);
-    /** @type {ObjectType} */
-    const entry = { kind: "object", name, properties: [], literal, makers: [], methods: [], fields: [] };
-    entry.thenable = type.getProperty("then") !== undefined;
+    const entry = { ...this.shape(name), literal, thenable: type.getProperty("then") !== undefined };
     this.objects.push({ entry, type });
-    if (!literal) return entry;
+    if (!literal) {
+      entry.arguments = this.#settledArguments(type).map(({ name, type }) => [name, this.idOf(type)]);
+      return entry;
+    }
     entry.properties = checker
       .getPropertiesOfType(type)
       .filter(hasPlainName)
@@ -212,7 +252,7 @@ class TypeTable {
       }));
     const index = checker.getIndexInfosOfType(type)[0];
     if (index) entry.index = this.idOf(index.type);
-    else if (entry.properties.length === 0) entry.index = this.add({ kind: "generic" });
+    else if (entry.properties.length === 0) entry.index = this.add({ kind: "generic", name: "" });
     return entry;
   }
 }

@@ -2,7 +2,9 @@
 
 /** @import { Api, Call, Callback, Tagged } from "../protocol" */
 
-/** @typedef {{ api: Api, receiver: any, args: any[] }} Prepared */
+/** @typedef {{ api: Api & { keys: PropertyKey[] }, receiver: any, args: any[] }} Prepared */
+
+const WELL_KNOWN = /^\[Symbol\.(\w+)\]$/;
 
 class Builder {
   /** A call that was meant to make an argument did not. */
@@ -10,7 +12,7 @@ class Builder {
 
   /** @param {Api[]} apis @param {(file: string) => any} load */
   constructor(apis, load) {
-    this.apis = new Map(apis.map((api) => [api.key, api]));
+    this.apis = new Map(apis.map((api) => [api.key, { ...api, keys: api.path.map(keyOf) }]));
     this.load = load;
   }
 
@@ -24,9 +26,9 @@ class Builder {
 
   /** @param {Prepared} prepared */
   invoke({ api, receiver, args }) {
-    const { form, path } = api;
+    const { form, keys: path, file, source } = api;
     if (form === "invoke") return receiver(...args);
-    let owner = receiver ?? this.load(api.file);
+    let owner = receiver ?? (source ? this.load(file) : file ? require(file) : globalThis);
     for (let step = 0; step < path.length - 1; step++) owner = owner[path[step]];
     const name = path[path.length - 1];
     switch (form) {
@@ -80,7 +82,9 @@ class Builder {
       case "$bytes":
         return bytes(content[0], this.build(content[1], self));
       case "$error":
-        return new Error(content.message);
+        return new (Reflect.get(globalThis, content.name))(content.message);
+      case "$iterator":
+        return (content.async ? yieldAsync : yieldEach)(this.build(content.items, self));
       case "$resolved":
         return Promise.resolve(this.build(content, self));
       case "$rejected":
@@ -117,19 +121,23 @@ class Builder {
   }
 
   /** @param {Callback} callback @param {unknown} self */
-  #callback({ does, async }, self) {
-    const body = this.#behaviour(does, self);
+  #callback({ does, key, async }, self) {
+    const read = (/** @type {any} */ argument) => (key === undefined ? argument : (argument ?? this.#fail())[key]);
+    const body = this.#behaviour(does, read, self);
     return async ? async (/** @type {unknown[]} */ ...args) => body(...args) : body;
   }
 
-  /** Each has the parameters that a test spells, since code may look at `length`. @param {Callback["does"]} does @param {unknown} self @returns {(...args: any[]) => unknown} */
-  #behaviour(does, self) {
+  /**
+   * Each has the parameters that a test spells, since code may look at `length`.
+   * @param {Callback["does"]} does @param {(argument: any) => any} read @param {unknown} self
+   * @returns {(...args: any[]) => unknown}
+   */
+  #behaviour(does, read, self) {
     if ("return" in does) return () => this.build(does.return, self);
-    if ("argument" in does) return does.argument === 0 ? (a) => a : (_, b) => b;
-    if ("property" in does) return (a) => (a ?? this.#fail())[does.property];
-    if ("compare" in does) return (a, b) => (a < b ? -does.compare : a > b ? does.compare : 0);
-    if ("above" in does) return (a) => a > this.build(does.above, self);
-    if ("equal" in does) return (a) => a === this.build(does.equal, self);
+    if ("argument" in does) return does.argument === 0 ? (a) => read(a) : (_, b) => read(b);
+    if ("compare" in does) return (a, b) => (read(a) < read(b) ? -does.compare : read(a) > read(b) ? does.compare : 0);
+    if ("above" in does) return (a) => read(a) > this.build(does.above, self);
+    if ("equal" in does) return (a) => read(a) === this.build(does.equal, self);
     if ("assign" in does) {
       const [key, value] = does.assign;
       return (a) => void ((Object(a) === a && Reflect.set(a, key, this.build(value, self))) || this.#fail());
@@ -144,6 +152,22 @@ class Builder {
       throw new Error(does.throw);
     };
   }
+}
+
+/** @param {string} name @returns {PropertyKey} */
+function keyOf(name) {
+  const symbol = WELL_KNOWN.exec(name)?.[1];
+  return symbol ? Reflect.get(Symbol, symbol) : name;
+}
+
+/** @param {unknown[]} items */
+function* yieldEach(items) {
+  yield* items;
+}
+
+/** @param {unknown[]} items */
+async function* yieldAsync(items) {
+  yield* items;
 }
 
 /** @param {string} kind @param {number[]} elements */

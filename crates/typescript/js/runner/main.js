@@ -19,14 +19,14 @@ watchOutside(bundle.variables);
 for (const name of /** @type {const} */ (["log", "info", "warn", "error", "debug", "trace", "table", "dir"])) {
   console[name] = () => undefined;
 }
-const session = new Session(bundle);
+const session = new Session(bundle, process.argv[3] === "abroad");
 const search = new Search(session);
 
 /** @template T @param {Request} request @param {(call: Call) => Promise<T>} run */
 async function each({ calls, fresh }, run) {
   const answers = [];
   for (const call of calls) {
-    if (fresh) session.forgetModules();
+    if (fresh) await session.resetModules();
     answers.push(await run(call));
   }
   return answers;
@@ -34,11 +34,11 @@ async function each({ calls, fresh }, run) {
 
 void serve(3, 4, {
   /** @param {{ file: string }} request */
-  load({ file }) {
+  async load({ file }) {
     const { probes } = session;
     probes.reset();
     try {
-      session.load(file);
+      await session.prepare(file);
       return { probes: Array.from(probes.touched.subarray(0, probes.length)) };
     } catch (error) {
       return { probes: [], error: error === STOP ? "it calls process.exit" : wellFormed(error).split("\n")[0] };

@@ -31,11 +31,11 @@ async function record(session, call) {
   // A real timer would go on where nobody watches, and Node.js's own threads may yet settle a promise.
   const leavesWork = countRealWork() > realWork;
   if (run.ending === "unsettled") await sleep(GRACE_MILLISECONDS);
-  const { awaited = false, iterated = null } = run;
+  const { awaited = false, iterated = null, endless = false } = run;
   // Without probes, a deliberate `TypeError` looks like the engine's.
   const ending = leavesWork ? "escaped" : run.ending === "crashed" ? "threw" : run.ending;
   const stack = run.value instanceof Error ? wellFormed(run.value.stack) : "";
-  return { outcome: { ending, value, awaited, iterated, before, after, virtual: session.world.used }, stack };
+  return { outcome: { ending, value, awaited, iterated, endless, before, after, virtual: session.world.used }, stack };
 }
 
 module.exports = { record };

@@ -6,7 +6,6 @@ const { Builder } = require("./builder.js");
 const { Loader } = require("./loader.js");
 const { outside } = require("./outside.js");
 const { createProbes } = require("./probes.js");
-const { MOST_YIELDS, isIterator } = require("./snapshot.js");
 
 /** @import { Bundle, Call, Ending } from "../protocol" */
 /** @import { Prepared } from "./builder.js" */
@@ -17,12 +16,15 @@ const { MOST_YIELDS, isIterator } = require("./snapshot.js");
  * @property {unknown} value What was returned or thrown.
  * @property {boolean} [awaited]
  * @property {"sync" | "async"} [iterated] `value` is a list of what an iterator gave.
+ * @property {boolean} [endless] The iterator was stopped.
  */
 
 /** @typedef {{ before(prepared: Prepared): void, after(prepared: Prepared, run: Run): void }} Observer */
 
 /** How the sandbox answers what got past `outside.js`. */
 const REFUSALS = ["EACCES", "EPERM", "ENOSYS"];
+/** `write/test.rs` has the same number. */
+const MOST_YIELDS = 32;
 
 class Session {
   /** A promise was rejected or a timer threw with nobody to hear it, which fails a test run. */
@@ -30,41 +32,66 @@ class Session {
   /** @type {Map<string, unknown>} */
   #exports = new Map();
 
-  /** @param {Bundle} bundle */
-  constructor(bundle) {
+  #isAbroad;
+
+  /** @param {Bundle} bundle @param {boolean} isAbroad Modules load on another day, which shows the results that depend on that. */
+  constructor(bundle, isAbroad) {
+    this.#isAbroad = isAbroad;
     const { state, calls } = createProbes(bundle.probes);
     /** @type {typeof import("../virtual-world")} */
     const virtual = /** @type {any} */ ({});
-    compileFunction(bundle.world, ["exports"])(virtual);
+    compileFunction(bundle.world, ["exports", "require"])(virtual, require);
     this.bundle = bundle;
     this.probes = state;
     this.flush = virtual.flush;
     this.world = new virtual.VirtualWorld();
     this.loader = new Loader(bundle, calls);
-    this.builder = new Builder(bundle.apis, (file) => this.#exports.get(file) ?? this.load(file));
+    this.builder = new Builder(bundle.apis, (file) => this.#exports.get(file) ?? this.#load(file));
     this.world.install();
     for (const event of ["unhandledRejection", "uncaughtException"]) process.on(event, () => (this.stray = true));
   }
 
-  /** Modules load under the real clock, as they do in a test. @param {string} file */
-  load(file) {
-    const { watching } = outside;
-    outside.watching = false;
-    this.world.uninstall();
-    this.probes.fuel = 2 ** 30;
+  /** Loads a file for the first time. @param {string} file */
+  async prepare(file) {
+    await this.#asImport(() => this.loader.prepare(file));
+    this.#load(file);
+  }
+
+  resetModules() {
+    this.#exports.clear();
+    return this.#asImport(() => this.loader.reset());
+  }
+
+  /** @param {string} file */
+  #load(file) {
+    const resume = this.#pause();
     try {
       this.#exports.set(file, this.loader.load(file));
       return this.#exports.get(file);
     } finally {
-      this.probes.refuel();
-      this.world.install();
-      outside.watching = watching;
+      resume();
     }
   }
 
-  forgetModules() {
-    this.#exports.clear();
-    this.loader.forget();
+  /** @param {() => Promise<void>} work */
+  #asImport(work) {
+    const resume = this.#pause();
+    return work().finally(resume);
+  }
+
+  /** Modules load in the real world, as they do in a test. Gives the way back. */
+  #pause() {
+    const { watching } = outside;
+    outside.watching = false;
+    this.world.uninstall();
+    if (this.#isAbroad) this.world.installClock();
+    this.probes.fuel = 2 ** 30;
+    return () => {
+      this.probes.refuel();
+      this.world.uninstall();
+      this.world.install();
+      outside.watching = watching;
+    };
   }
 
   /** Gives a promise only where it must, since most cases are over in a microsecond. @param {Call} call @param {Observer} [observer] @returns {Run | Promise<Run>} */
@@ -89,7 +116,7 @@ class Session {
       if (typeof value === "object" && value !== null && !isProxy(value)) {
         run.awaited = typeof value.then === "function";
         if (isIterator(value)) run.iterated = Symbol.iterator in value ? "sync" : "async";
-        if (run.iterated === "sync") run.value = drain(value) ?? ((run.iterated = undefined), value);
+        if (run.iterated === "sync") run.value = drain(value, run);
       }
     } catch (error) {
       this.#threw(run, error);
@@ -103,7 +130,7 @@ class Session {
   async #settle(run, observe) {
     try {
       if (run.awaited || run.iterated === "async") {
-        const promise = run.awaited ? Promise.resolve(run.value) : drainAsync(/** @type {any} */ (run.value));
+        const promise = run.awaited ? Promise.resolve(run.value) : drainAsync(/** @type {any} */ (run.value), run);
         run.ending = "unsettled";
         promise.then(
           (value) => Object.assign(run, { ending: "returned", value }),
@@ -139,17 +166,22 @@ class Session {
   }
 }
 
-/** Nothing for an iterator that goes on too long. @param {Iterable<unknown>} iterator */
-function drain(iterator) {
+/** @param {any} value */
+function isIterator(value) {
+  return typeof value.next === "function" && (Symbol.iterator in value || Symbol.asyncIterator in value);
+}
+
+/** @param {Iterable<unknown>} iterator @param {Run} run */
+function drain(iterator, run) {
   const items = [];
-  for (const item of iterator) if (items.push(item) > MOST_YIELDS) return undefined;
+  for (const item of iterator) if ((run.endless = items.push(item) === MOST_YIELDS)) break;
   return items;
 }
 
-/** @param {AsyncIterable<unknown>} iterator */
-async function drainAsync(iterator) {
+/** @param {AsyncIterable<unknown>} iterator @param {Run} run */
+async function drainAsync(iterator, run) {
   const items = [];
-  for await (const item of iterator) items.push(item);
+  for await (const item of iterator) if ((run.endless = items.push(item) === MOST_YIELDS)) break;
   return items;
 }
 

@@ -7,7 +7,6 @@ const { types } = require("node:util");
 const MOST_VALUES = 3000;
 const MOST_DEPTH = 24;
 const MOST_CHARACTERS = 20000;
-const MOST_YIELDS = 200;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 const TOO_LARGE = { $opaque: "large" };
 
@@ -111,9 +110,4 @@ function snapshot(value, classes) {
   }
 }
 
-/** @param {any} value @returns {value is Iterable<unknown> | AsyncIterable<unknown>} */
-function isIterator(value) {
-  return typeof value?.next === "function" && (Symbol.iterator in value || Symbol.asyncIterator in value);
-}
-
-module.exports = { MOST_YIELDS, isIterator, snapshot, wellFormed };
+module.exports = { snapshot, wellFormed };

@@ -1,12 +1,9 @@
 //! New values of a type.
 
 use super::pool::Shelf;
-use super::{Inputs, Theme};
-use crate::catalog::{ANY, Api, ApiId, Form, ObjectType, Range, Slot, Type, TypeId, UNMAKEABLE};
-use crate::value::{Call, Number, THIS, UNDEFINED, Value};
-
-/// Below this depth only the simplest values are made.
-const MOST_DEPTH: u32 = 5;
+use super::{Inputs, MOST_DEPTH, RECORD_KEYS, Theme};
+use crate::catalog::{ANY, Api, Range, Slot, Type, TypeId, UNMAKEABLE, required};
+use crate::value::{Call, Number, UNDEFINED, Value};
 
 impl<'a> Inputs<'a> {
     pub(super) fn call(&mut self, api: &'a Api, depth: u32) -> Call {
@@ -32,7 +29,7 @@ impl<'a> Inputs<'a> {
         Call { api: api.key.clone(), receiver, args }
     }
 
-    fn is_spent(&self, depth: u32) -> bool {
+    pub(super) fn is_spent(&self, depth: u32) -> bool {
         self.budget == 0 || depth >= MOST_DEPTH
     }
 
@@ -41,7 +38,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn slots(&mut self, slots: &'a [Slot], depth: u32) -> Vec<Value> {
-        let required = slots.iter().rposition(|slot| !slot.optional).map_or(0, |last| last + 1);
+        let required = required(slots);
         let count = if self.is_spent(depth) { required } else { self.rng.usize(required..=slots.len()) };
         let mut values = Vec::with_capacity(count);
         for slot in &slots[..count] {
@@ -79,13 +76,20 @@ impl<'a> Inputs<'a> {
                         0
                     }
                     Type::Literal { value, .. } if value.is_nullish() => 1,
-                    Type::Generic => 12,
+                    Type::Iterator { .. } => 1,
+                    Type::Generic { .. } => 12,
                     _ => 4,
                 };
                 let member = self.weighted(members.iter().map(|&member| (member, weight(member))));
                 self.value(member.expect("the lowest member has a weight"), depth)
             }
-            Type::Object(object) => self.object(id, object, depth),
+            r#type @ Type::Object(object) => {
+                self.under(r#type.bindings().unwrap_or(self.bindings), |this| this.object(id, object, depth))
+            }
+            // A type may be its own argument, without end.
+            r#type if let Some(bound) = r#type.bound(self.bindings).filter(|_| depth <= 2 * MOST_DEPTH) => {
+                self.under(&[], |this| this.value(bound, depth))
+            }
             r#type @ (Type::String(_) | Type::Array { .. } | Type::Bytes { .. }) => {
                 self.earlier_result(id).unwrap_or_else(|| self.of(r#type, depth))
             }
@@ -99,20 +103,15 @@ impl<'a> Inputs<'a> {
             14..20 => Shelf::Results,
             _ => return None,
         };
-        self.pool.take(shelf, self.theme, &mut self.rng).filter(|value| self.catalog.fits(value, id)).cloned()
+        let known = self.pool.take(shelf, self.theme, &mut self.rng)?;
+        self.fits(known, id).then(|| known.clone())
     }
 
     fn of(&mut self, r#type: &'a Type, depth: u32) -> Value {
         self.budget = self.budget.saturating_sub(1);
         match r#type {
-            Type::Any => {
-                if self.chance(40) {
-                    self.themed(depth)
-                } else {
-                    self.anything(depth)
-                }
-            }
-            Type::Generic => self.themed(depth),
+            Type::Any if self.chance(60) => self.anything(depth),
+            Type::Any | Type::Generic { .. } => self.themed(depth),
             Type::Literal { value, .. } => value.clone(),
             Type::Number { integer, range } => Value::number(self.number_in(*range, *integer)),
             Type::String(range) => Value::String(self.string_in(*range)),
@@ -135,6 +134,7 @@ impl<'a> Inputs<'a> {
             }
             Type::Array { element } => Value::Array(self.list(*element, depth)),
             Type::Set { element } => Value::Set(self.list(*element, depth)),
+            &Type::Iterator { element, r#async } => Value::Iterator { r#async, items: self.list(element, depth) },
             Type::Tuple { elements } => Value::Array(self.slots(elements, depth + 1)),
             Type::Map { key, value } => {
                 let keys = if self.can_make(*value) { self.list(*key, depth) } else { Vec::new() };
@@ -144,7 +144,7 @@ impl<'a> Inputs<'a> {
                 Value::Rejected(Box::new(self.error()))
             }
             Type::Promise { element } => Value::Resolved(Box::new(self.value(*element, depth + 1))),
-            Type::Function { parameters, returns } => self.callback(parameters, *returns, depth, depth > MOST_DEPTH),
+            Type::Function { parameters, returns } => self.callback(parameters, *returns, depth),
             Type::Void | Type::Never | Type::Unsupported { .. } | Type::Union { .. } | Type::Object(_) => UNDEFINED,
         }
     }
@@ -157,10 +157,10 @@ impl<'a> Inputs<'a> {
             Theme::Numbers => Value::number(self.number()),
             Theme::Strings if is_simple => Value::String(self.word()),
             Theme::Strings => Value::String(self.string()),
-            Theme::Records => Value::object(vec![
-                ("id".into(), Value::number(self.small_number())),
-                ("name".into(), Value::String(self.word())),
-            ]),
+            Theme::Records => {
+                let values = [Value::number(self.small_number()), Value::String(self.word())];
+                Value::object(RECORD_KEYS.map(String::from).into_iter().zip(values).collect())
+            }
             Theme::Mixed => self.anything(depth),
         }
     }
@@ -200,7 +200,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    fn entries(&mut self, element: TypeId, depth: u32) -> Vec<(String, Value)> {
+    pub(super) fn entries(&mut self, element: TypeId, depth: u32) -> Vec<(String, Value)> {
         let mut fields: Vec<(String, Value)> = Vec::new();
         for _ in 0..self.length(element, depth).min(4) {
             let key = self.key();
@@ -209,118 +209,5 @@ impl<'a> Inputs<'a> {
             }
         }
         fields
-    }
-
-    fn object(&mut self, id: TypeId, object: &'a ObjectType, depth: u32) -> Value {
-        let catalog = self.catalog;
-        let spent = self.is_spent(depth);
-        self.budget = self.budget.saturating_sub(1);
-        if !spent
-            && self.chance(30)
-            && let Some(known) = self.pool.take(Shelf::Type(id), self.theme, &mut self.rng)
-        {
-            return known.clone();
-        }
-        if self.this == Some(id) && !object.literal && self.chance(5) {
-            return THIS;
-        }
-        let ceiling = if spent { catalog.heights[id] } else { UNMAKEABLE };
-        let has_callbacks = object
-            .properties
-            .iter()
-            .any(|slot| !slot.optional && matches!(catalog.types[slot.r#type], Type::Function { .. }));
-        let may_spell = catalog.literal_height(object) < ceiling;
-        let maker = if may_spell && self.chance(if has_callbacks { 8 } else { 85 }) {
-            None
-        } else {
-            self.maker(object, ceiling)
-        };
-        let Some(maker) = maker else {
-            let mut fields = object.index.map_or(Vec::new(), |element| self.entries(element, depth));
-            fields.retain(|(key, _)| object.properties.iter().all(|slot| slot.name != *key));
-            let eagerness = if spent { 0 } else { self.pick(&[15, 40, 80]) };
-            for slot in &object.properties {
-                if !slot.optional || (self.can_make(slot.r#type) && self.chance(eagerness)) {
-                    fields.push((slot.name.clone(), self.fill(slot, depth + 1)));
-                }
-            }
-            return Value::object(fields);
-        };
-        let made = if self.is_own(maker) {
-            self.call_on(Some(THIS), maker, depth + 1)
-        } else {
-            self.call(maker, depth + u32::from(maker.receiver.is_some()))
-        };
-        let shape = self.shape_of(&made).unwrap_or(object);
-        let mut steps = Vec::new();
-        // A constant is shared with other cases, so it is left as it is.
-        if maker.form != Form::Constant {
-            for &field in shape.fields.iter().filter(|_| maker.form == Form::Constructor) {
-                let api = &catalog.apis[field];
-                let is_due = !api.parameters[0].optional || (!spent && self.chance(5));
-                if is_due && depth <= MOST_DEPTH && self.can_make(api.parameters[0].r#type) {
-                    steps.push(self.assignment(api, depth));
-                }
-            }
-            let count = if spent || depth > 1 { 0 } else { self.pick(&[0, 0, 0, 1, 2, 3, 6]) };
-            steps.extend((0..count).filter_map(|_| self.step(shape, depth)));
-        }
-        if steps.is_empty() { made.into() } else { Value::After { object: Box::new(made.into()), steps } }
-    }
-
-    /// The type that a call makes, which may be a subclass of the one that was asked for.
-    pub(super) fn shape_of(&self, made: &Call) -> Option<&'a ObjectType> {
-        let catalog = self.catalog;
-        catalog.members(&catalog.api(&made.api)?.returns).iter().find_map(|&id| match &catalog.types[id] {
-            Type::Object(shape) if !shape.methods.is_empty() || !shape.fields.is_empty() => Some(shape),
-            _ => None,
-        })
-    }
-
-    /// It is a method of the object that the enclosing call is made on.
-    fn is_own(&self, api: &Api) -> bool {
-        let (Some(this), Some(receiver)) = (self.this, api.receiver) else { return false };
-        let makers =
-            |id: TypeId| if let Type::Object(shape) = &self.catalog.types[id] { &shape.makers[..] } else { &[] };
-        this == receiver || makers(this).first().is_some_and(|maker| makers(receiver).contains(maker))
-    }
-
-    fn maker(&mut self, object: &'a ObjectType, ceiling: u32) -> Option<&'a Api> {
-        let catalog = self.catalog;
-        let usable =
-            || object.makers.iter().map(|&id| &catalog.apis[id]).filter(|api| catalog.api_height(api) < ceiling);
-        let wanted = self.rng.u32(..10);
-        // Choosing the kind first keeps a few constructors from drowning among many methods.
-        let this = self.this;
-        let preferred = usable().filter(|api| match wanted {
-            0..4 if this.is_some() && api.receiver.is_some() && ceiling == UNMAKEABLE => api.receiver == this,
-            0..7 => matches!(api.form, Form::Constructor | Form::Constant),
-            7..9 => api.receiver.is_none(),
-            _ => true,
-        });
-        let weight = |api: &Api| if api.class_name.as_ref() == Some(&object.name) { 5 } else { 1 };
-        self.weighted(preferred.map(|api| (api, weight(api)))).or_else(|| self.weighted(usable().map(|api| (api, 1))))
-    }
-
-    fn assignment(&mut self, field: &'a Api, depth: u32) -> Value {
-        let value = self.fill(&field.parameters[0], depth + 1);
-        Call { api: field.key.clone(), receiver: Some(THIS), args: vec![value] }.into()
-    }
-
-    /// A call on an object that is being prepared.
-    pub(super) fn step(&mut self, shape: &'a ObjectType, depth: u32) -> Option<Value> {
-        let catalog = self.catalog;
-        if shape.fields.is_empty() && shape.methods.iter().all(|&id| !catalog.apis[id].mutates) && self.chance(97) {
-            return None;
-        }
-        let list: &[ApiId] = if shape.methods.is_empty() || self.chance(5) { &shape.fields } else { &shape.methods };
-        let usable = list.iter().filter(|&&id| catalog.api_height(&catalog.apis[id]) < UNMAKEABLE);
-        let api =
-            &catalog.apis[self.weighted(usable.map(|&id| (id, if catalog.apis[id].mutates { 30 } else { 1 })))?];
-        Some(if api.form == Form::Field {
-            self.assignment(api, depth)
-        } else {
-            self.call_on(Some(THIS), api, depth + 1).into()
-        })
     }
 }

@@ -4,24 +4,36 @@ mod callback;
 mod generate;
 mod hint;
 mod mutate;
+mod object;
 mod pool;
 mod scalar;
 
 use fastrand::Rng;
 pub use pool::Pool;
 
-use crate::catalog::{Api, Catalog, TypeId};
+use crate::catalog::{Api, Bindings, Catalog, TypeId};
 use crate::instrument::{ProbeMap, Unit, UnitId};
 use crate::node::Hint;
 use crate::value::{Call, Value};
 
-/// What type parameters stand for throughout one case.
+/// Below this depth only the simplest values are made.
+const MOST_DEPTH: u32 = 5;
+const RECORD_KEYS: [&str; 2] = ["id", "name"];
+
+/// What open type parameters stand for throughout one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theme {
     Numbers,
     Strings,
     Records,
     Mixed,
+}
+
+impl Theme {
+    /// The records of one case keep the same keys, since they all have one type.
+    pub fn is_record(value: &Value) -> bool {
+        matches!(value, Value::Object(object) if object.fields.iter().map(|(key, _)| key).eq(RECORD_KEYS))
+    }
 }
 
 /// Makes the cases of one batch.
@@ -43,6 +55,8 @@ pub struct Inputs<'a> {
     slot: &'a str,
     /// The type of what `$this` would stand for.
     this: Option<TypeId>,
+    /// Those of the generic class that is being made.
+    bindings: &'a Bindings,
     /// Falls with each value made. At 0 only the simplest are.
     budget: u32,
     /// It may have huge numbers, which most often only make loops long.
@@ -70,6 +84,7 @@ impl<'a> Inputs<'a> {
             recent: Vec::new(),
             slot: "",
             this: None,
+            bindings: &[],
             budget: 0,
             is_bold: false,
         }
@@ -87,6 +102,17 @@ impl<'a> Inputs<'a> {
         self.budget = self.pick(&[12, 30, 30, 80]);
         self.is_bold = self.chance(10);
         self.recent.clear();
+    }
+
+    fn under<T>(&mut self, bindings: &'a Bindings, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.bindings, bindings);
+        let result = work(self);
+        self.bindings = outer;
+        result
+    }
+
+    fn fits(&self, value: &Value, id: TypeId) -> bool {
+        self.catalog.fits_under(self.bindings, value, id)
     }
 
     fn chance(&mut self, percent: u32) -> bool {

@@ -3,7 +3,7 @@
 use super::{Inputs, Theme};
 use crate::catalog::{ANY, Form, ObjectType, Type, TypeId, slot_at};
 use crate::node::Hint;
-use crate::value::{Call, Object, THIS, UNDEFINED, Value};
+use crate::value::{Behaviour, Call, Object, THIS, UNDEFINED, Value};
 
 const LARGEST_CALL: usize = 500;
 const DEEPEST_CALL: usize = 16;
@@ -119,7 +119,18 @@ impl<'a> Inputs<'a> {
     fn change_in_place(&mut self, value: &mut Value, id: TypeId, depth: u32) -> bool {
         let catalog = self.catalog;
         let r#type = catalog.narrow(value, id);
-        let is_open = matches!(r#type, None | Some(Type::Any | Type::Generic));
+        if let Some(bound) = r#type.and_then(|r#type| r#type.bound(self.bindings)) {
+            return self.under(&[], |this| this.change_in_place(value, bound, depth));
+        }
+        let bindings = r#type.and_then(Type::bindings).unwrap_or(self.bindings);
+        self.under(bindings, |this| this.change_as(value, id, r#type, depth))
+            && (!catalog.decorated || self.fits(value, id))
+    }
+
+    /// `r#type` is the member of `id` that the value has.
+    fn change_as(&mut self, value: &mut Value, id: TypeId, r#type: Option<&'a Type>, depth: u32) -> bool {
+        let catalog = self.catalog;
+        let is_open = matches!(r#type, None | Some(Type::Any | Type::Generic { .. }));
         match (&mut *value, r#type) {
             (_, Some(Type::Literal { .. } | Type::Template { .. })) => return false,
             (Value::Number(number), _) => number.0 = self.change_number(number.0),
@@ -131,11 +142,13 @@ impl<'a> Inputs<'a> {
                 Some(index) if self.rng.bool() => items[index] = self.byte(),
                 _ => self.change_list(items, |this| Some(this.byte())),
             },
-            (Value::Array(items) | Value::Set(items), Some(Type::Array { element } | Type::Set { element }))
-                if items.is_empty() || self.rng.bool() =>
-            {
+            (
+                Value::Array(items) | Value::Set(items) | Value::Iterator { items, .. },
+                Some(Type::Array { element } | Type::Set { element } | Type::Iterator { element, .. }),
+            ) if items.is_empty() || self.rng.bool() => {
                 self.change_list(items, |this| this.can_make(*element).then(|| this.value(*element, depth.min(3) + 1)));
             }
+            (Value::Function(callback), _) if !matches!(callback.does, Behaviour::Return(_)) => return false,
             (Value::Array(items), _) if is_open && self.rng.bool() => {
                 self.change_list(items, |this| Some(this.value(ANY, 3)))
             }
@@ -162,30 +175,25 @@ impl<'a> Inputs<'a> {
                 }
             }
             (Value::After { object, steps }, _) => self.change_steps(object, steps, id, depth),
-            _ => {
-                let types = catalog.child_types(value, id);
-                let Some(index) = self.rng.choice(0..types.len()) else { return false };
-                // Inside a value for a type parameter, each part keeps its kind.
-                let part = if matches!(r#type, Some(Type::Generic)) && self.theme == Theme::Records {
-                    None
-                } else {
-                    Some(types[index])
-                };
-                if let (Value::Object(object), Some(Type::Object(shape))) = (&*value, r#type) {
-                    self.slot = shape
-                        .properties
-                        .iter()
-                        .find(|slot| slot.name == object.fields[index].0)
-                        .map_or("", |slot| &slot.name);
-                }
-                let child = value.children_mut().swap_remove(index);
-                match part {
-                    Some(part) => self.change(child, part, depth + 1),
-                    None => return self.change_in_place(child, ANY, depth + 1),
-                }
-            }
+            _ => return self.change_child(value, id, r#type, depth),
         }
-        !catalog.decorated || catalog.fits(value, id)
+        true
+    }
+
+    fn change_child(&mut self, value: &mut Value, id: TypeId, r#type: Option<&'a Type>, depth: u32) -> bool {
+        let types = self.catalog.child_types(value, id);
+        let Some(index) = self.rng.choice(0..types.len()) else { return false };
+        if let (Value::Object(object), Some(Type::Object(shape))) = (&*value, r#type) {
+            let slot = shape.properties.iter().find(|slot| slot.name == object.fields[index].0);
+            self.slot = slot.map_or("", |slot| &slot.name);
+        }
+        let child = value.children_mut().swap_remove(index);
+        // Inside a record that stands for a type parameter, each part keeps its kind.
+        if matches!(r#type, Some(Type::Generic { .. })) && self.theme == Theme::Records {
+            return self.change_in_place(child, ANY, depth + 1);
+        }
+        self.change(child, types[index], depth + 1);
+        true
     }
 
     fn change_list(&mut self, items: &mut Vec<Value>, mut make: impl FnMut(&mut Self) -> Option<Value>) {

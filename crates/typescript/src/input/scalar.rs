@@ -241,6 +241,9 @@ impl Inputs<'_> {
     }
 
     pub(super) fn error(&mut self) -> Value {
-        Value::Error { name: "Error".into(), message: self.word() }
+        Value::Error {
+            name: self.pick(&["Error", "Error", "TypeError", "RangeError", "SyntaxError"]).into(),
+            message: self.word(),
+        }
     }
 }

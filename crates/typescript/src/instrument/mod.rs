@@ -75,8 +75,10 @@ impl ProbeMap {
     pub fn unit_of(&self, api: &Api, files: &[SourceFile]) -> Option<UnitId> {
         let name = api.name.split("()").next().unwrap_or_default();
         let in_file = || self.units.iter().enumerate().filter(|(_, unit)| files[unit.file].path == api.source);
+        let is_named =
+            |unit: &Unit| unit.name.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
         // Overloads are declared above the function that implements them.
-        let named = in_file().find(|(_, unit)| unit.lines.1 >= api.line && unit.name.rsplit('.').next() == Some(name));
+        let named = in_file().find(|(_, unit)| unit.lines.1 >= api.line && is_named(unit));
         named.or_else(|| in_file().next()).map(|(id, _)| id)
     }
 }

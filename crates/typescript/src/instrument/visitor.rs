@@ -93,6 +93,10 @@ impl<'m> Instrumenter<'m> {
         }
     }
 
+    fn key_name(&self, key: &PropertyKey) -> String {
+        key.name().map_or_else(|| format!("[{}]", key.span().source_text(self.text)), String::from)
+    }
+
     fn named(&mut self, name: Option<impl ToString>, visit: impl FnOnce(&mut Self)) {
         let depth = self.names.len();
         self.names.extend(name.map(|name| name.to_string()));
@@ -141,11 +145,11 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
     }
 
     fn visit_method_definition(&mut self, it: &MethodDefinition<'a>) {
-        self.named(it.key.name(), |this| walk::walk_method_definition(this, it));
+        self.named(Some(self.key_name(&it.key)), |this| walk::walk_method_definition(this, it));
     }
 
     fn visit_property_definition(&mut self, it: &PropertyDefinition<'a>) {
-        self.named(it.key.name(), |this| walk::walk_property_definition(this, it));
+        self.named(Some(self.key_name(&it.key)), |this| walk::walk_property_definition(this, it));
     }
 
     fn visit_object_property(&mut self, it: &ObjectProperty<'a>) {
@@ -153,7 +157,7 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
         if let Some(key) = it.key.static_name().filter(|_| self.unit == self.top && !it.value.is_function()) {
             self.collect_string(&key);
         }
-        self.named(it.key.name(), |this| walk::walk_object_property(this, it));
+        self.named(Some(self.key_name(&it.key)), |this| walk::walk_object_property(this, it));
     }
 
     fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
@@ -242,7 +246,9 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
             _ => return walk::walk_binary_expression(self, it),
         };
         // `typeof x === "string"` says nothing of the strings to try.
-        if matches!(&it.left, Expression::UnaryExpression(unary) if unary.operator == UnaryOperator::Typeof) {
+        if matches!(&it.left, Expression::UnaryExpression(unary) if unary.operator == UnaryOperator::Typeof)
+            && it.right.is_string_literal()
+        {
             return self.visit_expression(&it.left);
         }
         let site = self.probes([Role::Guide; 2]);

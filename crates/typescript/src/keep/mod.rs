@@ -7,12 +7,12 @@ mod verify;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
 use std::time::Instant;
 
 use anyhow::Result;
 use fastrand::Rng;
 use select::Pick;
+use shrink::Shrinker;
 use verify::Verifier;
 
 use crate::case::{Bug, Case};
@@ -20,8 +20,9 @@ use crate::catalog::ApiId;
 use crate::node::Ending;
 use crate::project::Project;
 use crate::search::{Entry, Target};
-use crate::value::{Call, Value};
+use crate::value::Value;
 use crate::workers::{Deadline, in_parallel};
+use crate::write;
 
 /// When a case fails its checks, another takes over its goals, this many times.
 const ROUNDS: usize = 3;
@@ -78,6 +79,7 @@ impl<'a> Keeper<'a> {
         let mut entries: Vec<&Entry> =
             targets.iter().flat_map(|target| &target.entries).map(|entry| &**entry).collect();
         let mut suspects = self.suspects(&entries, old);
+        let shrinker = Shrinker::new(&project.catalog, &entries);
         let (mut kept, mut unstable) = (Vec::<Case>::new(), BTreeSet::new());
         for round in 0..ROUNDS {
             let mut picks = select::cover(project, &mut entries, &project.coverage(old.iter().chain(&kept)));
@@ -89,15 +91,34 @@ impl<'a> Keeper<'a> {
             if picks.is_empty() || (round > 1 && deadline.has_passed()) {
                 break;
             }
-            let mut new = self.finish(&picks, deadline)?;
+            let mut new = self.finish(&picks, &shrinker, deadline)?;
             let mut known: BTreeSet<_> = old.iter().chain(&kept).map(Case::id).collect();
             new.retain(|case| known.insert(case.id()));
             kept.append(&mut new);
             let dropped = verify::run_together(project, old, &mut kept, rng)?;
             unstable.extend(dropped.iter().filter_map(|case| project.catalog.id_of(&case.call.api)));
         }
+        let mut kept = self.acquit_ill_typed(kept, old)?;
         kept.sort_by_key(|case| (project.catalog.id_of(&case.call.api), case.bug, case.loose, case.call.size()));
         Ok((kept, unstable))
+    }
+
+    /// A likely bug counts only if the compiler too accepts the call. If not, it stays only if it tests something new.
+    fn acquit_ill_typed(&self, cases: Vec<Case>, old: &[Case]) -> Result<Vec<Case>> {
+        let project = self.project;
+        let (suspects, mut kept): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.bug.is_some());
+        let verdicts = write::are_typed(project, &suspects)?;
+        let (guilty, acquitted): (Vec<_>, Vec<_>) = suspects.into_iter().zip(verdicts).partition(|(_, typed)| *typed);
+        kept.extend(guilty.into_iter().map(|(case, _)| case));
+        for (case, _) in acquitted {
+            let covered = project.coverage(old.iter().chain(&kept));
+            let adds = case.goals.iter().any(|&goal| !covered[goal] && project.wants(goal))
+                || old.iter().chain(&kept).all(|other| other.call.api != case.call.api);
+            if adds && case.outcome.as_ref().is_some_and(|outcome| outcome.ending != Ending::Unsettled) {
+                kept.push(Case { bug: None, loose: true, ..case });
+            }
+        }
+        Ok(kept)
     }
 
     /// Every function gets a case, and one that returns if there is any.
@@ -124,8 +145,7 @@ impl<'a> Keeper<'a> {
         sorted.into_iter().map(|entry| Pick { entry, duties: Vec::new() }).collect()
     }
 
-    fn finish(&self, picks: &[Pick], deadline: Deadline) -> Result<Vec<Case>> {
-        let catalog = &self.project.catalog;
+    fn finish(&self, picks: &[Pick], shrinker: &Shrinker, deadline: Deadline) -> Result<Vec<Case>> {
         let (hangs, waiting) = (AtomicUsize::new(0), AtomicUsize::new(picks.len()));
         let cases = self.each(picks, |verifier, pick| {
             let Entry { call, ending, run_count, suspicion, .. } = pick.entry;
@@ -136,7 +156,7 @@ impl<'a> Keeper<'a> {
             // Each gets a share of the time that is left, and most need less.
             let turns = (waiting.fetch_sub(1, Ordering::Relaxed) / (3 * self.verifiers.len())).max(1) as u32;
             let at = deadline.at.map(|at| Instant::now() + at.saturating_duration_since(Instant::now()) / turns);
-            let small: Call = shrink::shrink(catalog, &mut verifier.instrumented, pick, Deadline { at, ..deadline })?;
+            let small = shrinker.shrink(&mut verifier.instrumented, pick, Deadline { at, ..deadline })?;
             let is_huge = |value: &Value| matches!(value, Value::Number(number) if number.0.abs() > LONGEST_COUNT);
             if *ending == Ending::Hung && small.parts().any(|part| part.contains(&is_huge)) {
                 return Ok(None);

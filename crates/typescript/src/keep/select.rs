@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::catalog::ApiId;
+use crate::input::Theme;
 use crate::instrument::ProbeId;
 use crate::node::Ending;
 use crate::project::Project;
@@ -50,8 +51,9 @@ fn greedy<'a>(
     let fresh = |entry: &Entry, covered: &[bool]| -> Vec<ProbeId> {
         entry.goals.iter().copied().filter(|&goal| !covered[goal] && counts(entry, goal)).collect()
     };
-    // Better grades first, and then the most goals for the length of the test.
-    let worth = |entry: &Entry, gain: usize| (entry.grade, gain * 1000 / (entry.call.size() + 10));
+    // Better grades first, then values of one kind, and then the most goals for the length of the test.
+    let worth =
+        |entry: &Entry, gain: usize| (entry.grade, entry.theme != Theme::Mixed, gain * 1000 / (entry.call.size() + 10));
     let mut queue: BinaryHeap<_> =
         entries.iter().enumerate().map(|(index, entry)| (worth(entry, entry.goals.len()), Reverse(index))).collect();
     let mut picks = Vec::new();

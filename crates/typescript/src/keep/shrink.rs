@@ -3,8 +3,10 @@
 use anyhow::Result;
 
 use super::select::Pick;
-use crate::catalog::Catalog;
-use crate::node::{COUNT_BITS, Ending, Runner, Trace};
+use crate::catalog::{Api, Catalog, Form, Type, required};
+use crate::input::Theme;
+use crate::node::{Ending, Runner, Trace};
+use crate::search::Entry;
 use crate::value::{Behaviour, Call, Callback, Number, Value};
 use crate::workers::Deadline;
 
@@ -13,45 +15,93 @@ const FEWEST_TRIES: usize = 24;
 const MOST_TRIES: usize = 1500;
 const TRIES_AT_ONCE: usize = 6;
 
-pub fn shrink(catalog: &Catalog, runner: &mut Runner, pick: &Pick, deadline: Deadline) -> Result<Call> {
-    let mut best = Value::from(pick.entry.call.clone());
-    let mut is_typed = catalog.call_fits(&pick.entry.call);
-    let still_does = |trace: &Trace| {
-        let reaches = |duty: &usize| match pick.entry.direct.contains(duty) {
-            true => trace.direct.contains(duty),
-            false => trace.features.iter().any(|&feature| (feature >> COUNT_BITS) as usize == *duty),
+pub struct Shrinker<'a> {
+    catalog: &'a Catalog,
+    /// Calls that make an object in one step, the plainest first.
+    stand_ins: Vec<&'a Entry>,
+}
+
+impl<'a> Shrinker<'a> {
+    pub fn new(catalog: &'a Catalog, entries: &[&'a Entry]) -> Self {
+        let is_plain = |entry: &&Entry| {
+            let made = entry.ending == Ending::Returned && entry.outcome == "object" && !entry.loose;
+            made && entry.call.receiver.is_none() && entry.call.args.iter().all(Value::is_primitive)
         };
-        let is_alike = trace.outcome == pick.entry.outcome || trace.ending == Ending::Hung;
-        trace.ending == pick.entry.ending && is_alike && pick.duties.iter().all(reaches)
-    };
-    let mut tries = 0;
-    // A second pass removes what the first made needless.
-    'passes: for _ in 0..2 {
-        let mut position = 0;
-        'places: while let Some(part) = nth(&mut best, &mut position.clone()).cloned() {
-            let candidates = simpler(catalog, &part).into_iter().filter_map(|replacement| {
-                let mut candidate = best.clone();
-                *nth(&mut candidate, &mut position.clone())? = replacement;
-                let Value::Call(call) = candidate else { return None };
-                (call.api == pick.entry.call.api && (!is_typed || catalog.call_fits(&call))).then_some(*call)
-            });
-            for calls in candidates.collect::<Vec<_>>().chunks(TRIES_AT_ONCE) {
-                tries += calls.len();
-                if tries > MOST_TRIES || (tries > FEWEST_TRIES && deadline.has_passed()) {
-                    break 'passes;
-                }
-                let Some(traces) = runner.attempt(calls)? else { break 'passes };
-                if let Some((call, _)) = calls.iter().zip(&traces).find(|(_, trace)| still_does(trace)) {
-                    is_typed = catalog.call_fits(call);
-                    best = call.clone().into();
-                    continue 'places;
-                }
-            }
-            position += 1;
-        }
+        let mut stand_ins: Vec<_> = entries.iter().copied().filter(is_plain).collect();
+        stand_ins.sort_by_key(|entry| (catalog.apis[entry.api].form != Form::Constructor, entry.call.size()));
+        Self { catalog, stand_ins }
     }
-    let Value::Call(call) = best else { unreachable!("only calls replace it") };
-    Ok(*call)
+
+    fn options(&self, value: &Value, theme: Theme) -> Vec<Value> {
+        if theme == Theme::Records && Theme::is_record(value) {
+            return Vec::new();
+        }
+        self.stand_ins_for(value).into_iter().chain(simpler(self.catalog, value)).collect()
+    }
+
+    /// An object that a chain of calls makes can often be made by one.
+    fn stand_ins_for(&self, value: &Value) -> Vec<Value> {
+        let is_call = |part: &Value| matches!(part, Value::Call(_));
+        let Value::Call(call) = value else { return Vec::new() };
+        let Some(api) = self.catalog.api(&call.api).filter(|_| call.parts().any(|part| part.contains(&is_call))) else {
+            return Vec::new();
+        };
+        let makes_it = |entry: &&&Entry| {
+            self.catalog
+                .has(api.returns, |part| matches!(part, Type::Object(shape) if shape.makers.contains(&entry.api)))
+        };
+        self.stand_ins.iter().filter(makes_it).take(TRIES_AT_ONCE).map(|entry| entry.call.clone().into()).collect()
+    }
+
+    pub fn shrink(&self, runner: &mut Runner, pick: &Pick, deadline: Deadline) -> Result<Call> {
+        let catalog = self.catalog;
+        let mut best = Value::from(pick.entry.call.clone());
+        let mut misfits = count_misfits(catalog, &pick.entry.call);
+        let still_does = |trace: &Trace| {
+            let reaches = |duty: &usize| match pick.entry.direct.contains(duty) {
+                true => trace.direct.contains(duty),
+                false => trace.probes().any(|probe| probe == *duty),
+            };
+            let is_alike = trace.outcome == pick.entry.outcome || trace.ending == Ending::Hung;
+            trace.ending == pick.entry.ending && is_alike && pick.duties.iter().all(reaches)
+        };
+        let mut tries = 0;
+        // A second pass removes what the first made needless.
+        'passes: for _ in 0..2 {
+            let mut position = 0;
+            'places: while let Some(part) = nth(&mut best, &mut position.clone()).cloned() {
+                let candidates = self.options(&part, pick.entry.theme).into_iter().filter_map(|replacement| {
+                    let mut candidate = best.clone();
+                    *nth(&mut candidate, &mut position.clone())? = replacement;
+                    let Value::Call(call) = candidate else { return None };
+                    (call.api == pick.entry.call.api && count_misfits(catalog, &call) <= misfits).then_some(*call)
+                });
+                for calls in candidates.collect::<Vec<_>>().chunks(TRIES_AT_ONCE) {
+                    tries += calls.len();
+                    if tries > MOST_TRIES || (tries > FEWEST_TRIES && deadline.has_passed()) {
+                        break 'passes;
+                    }
+                    let Some(traces) = runner.attempt(calls)? else { break 'passes };
+                    if let Some((call, _)) = calls.iter().zip(&traces).find(|(_, trace)| still_does(trace)) {
+                        misfits = count_misfits(catalog, call);
+                        best = call.clone().into();
+                        continue 'places;
+                    }
+                }
+                position += 1;
+            }
+        }
+        let Value::Call(call) = best else { unreachable!("only calls replace it") };
+        Ok(*call)
+    }
+}
+
+/// How far a call is from keeping to its types. Shrinking never takes it further.
+fn count_misfits(catalog: &Catalog, call: &Call) -> usize {
+    if catalog.call_fits(call) {
+        return 0;
+    }
+    1 + call.parts().zip(catalog.call_types(call)).filter(|(part, id)| !catalog.fits(part, *id)).count()
 }
 
 fn nth<'v>(value: &'v mut Value, skip: &mut usize) -> Option<&'v mut Value> {
@@ -71,15 +121,24 @@ fn simpler(catalog: &Catalog, value: &Value) -> Vec<Value> {
         Value::String(text) => strings(text).into_iter().map(Value::String).collect(),
         Value::Array(items) => shorter(items).map(Value::Array).collect(),
         Value::Set(items) => shorter(items).map(Value::Set).collect(),
+        &Value::Iterator { r#async, ref items } => {
+            let fewer = shorter(items).map(|items| Value::Iterator { r#async, items });
+            std::iter::once(Value::Array(items.clone())).chain(fewer).collect()
+        }
         Value::Map(entries) => shorter(entries).map(Value::Map).collect(),
         Value::Bytes(class, items) => shorter(items).map(|items| Value::Bytes(class.clone(), items)).collect(),
         Value::Object(object) => shorter(&object.fields).map(Value::object).collect(),
-
         Value::Function(callback) if value.size() > 2 => {
-            vec![Value::Function(Box::new(Callback { does: Behaviour::Return(Value::number(1.0)), ..**callback }))]
+            vec![Value::Function(Box::new(Callback {
+                r#async: callback.r#async,
+                key: None,
+                does: Behaviour::Return(Value::number(1.0)),
+            }))]
         }
         Value::Call(call) => {
-            let fewer = (0..call.args.len()).filter(|_| !catalog.is_required_step(value));
+            // One wrong argument reads better than none at all.
+            let least = |api: &Api| if api.form == Form::Field { 1 } else { required(&api.parameters) };
+            let fewer = catalog.api(&call.api).map_or(0, least)..call.args.len();
             let calls = fewer.map(|count| Call { args: call.args[..count].to_vec(), ..(**call).clone() }.into());
             // What a method or function made from an object may do no more than that object.
             call.parts()
@@ -89,25 +148,13 @@ fn simpler(catalog: &Catalog, value: &Value) -> Vec<Value> {
                 .collect()
         }
         Value::After { object, steps } => {
-            let required = |steps: &[Value]| steps.iter().filter(|step| catalog.is_required_step(step)).count();
-            let fewer = shorter(steps).filter(|fewer| required(fewer) == required(steps));
-            fewer
-                .map(
-                    |steps| {
-                        if steps.is_empty() {
-                            (**object).clone()
-                        } else {
-                            Value::After { object: object.clone(), steps }
-                        }
-                    },
-                )
-                .collect()
+            let needed = |steps: &[Value]| steps.iter().filter(|step| catalog.is_required_step(step)).count();
+            let fewer = shorter(steps).filter(|fewer| needed(fewer) == needed(steps));
+            fewer.map(|steps| Value::after((**object).clone(), steps)).collect()
         }
         _ => Vec::new(),
     };
-    if matches!(value, Value::Array(_) | Value::Object(_) | Value::Map(_) | Value::Set(_) | Value::Date(_))
-        && value.size() > 1
-    {
+    if !value.is_primitive() && !matches!(value, Value::Call(_) | Value::After { .. } | Value::This(())) {
         options.insert(0, Value::number(1.0));
     }
     options.dedup();

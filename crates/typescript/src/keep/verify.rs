@@ -4,7 +4,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::case::{Bug, Case};
-use crate::node::{COUNT_BITS, Ending, Flavor, Recorded, Runner};
+use crate::node::{Ending, Flavor, Recorded, Runner};
 use crate::project::Project;
 use crate::value::Call;
 
@@ -26,44 +26,20 @@ impl<'a> Verifier<'a> {
     /// Runs the call alone, with probes and without. Gives nothing if it cannot be a test.
     pub fn examine(&mut self, call: Call) -> Result<Option<Case>> {
         let Project { catalog, map, .. } = self.project;
-        let calls = std::slice::from_ref(&call);
-        let recorded = self.plain.record(calls, true)?.remove(0);
-        let loose = !catalog.call_fits(&call);
-        let Some(Recorded { outcome, stack }) = recorded else {
-            let (goals, stack) = Default::default();
-            let case = Case {
-                call,
-                outcome: None,
-                bug: Some(Bug::Hang),
-                crashed: false,
-                loose,
-                stateful: false,
-                goals,
-                stack,
-                run_count: 0,
-            };
-            return Ok((!loose).then_some(case));
+        let calls = [call.clone()];
+        let case = Case::new(call, catalog);
+        let Some(Recorded { outcome, stack }) = self.plain.record(&calls, true)?.remove(0) else {
+            return Ok((!case.loose).then_some(Case { bug: Some(Bug::Hang), ..case }));
         };
-        let Some(trace) = self.instrumented.trace(calls, true)?.remove(0) else { return Ok(None) };
+        let Some(trace) = self.instrumented.trace(&calls, true)?.remove(0) else { return Ok(None) };
         let crashed = trace.ending == Ending::Crashed;
-        let bug = Bug::suspect(catalog, &call, trace.ending, &outcome.value).filter(|_| !loose);
+        let bug = Bug::suspect(catalog, &case.call, trace.ending, &outcome.value).filter(|_| !case.loose);
         let is_testable = bug.is_some() || matches!(outcome.ending, Ending::Returned | Ending::Threw);
         if !is_testable || outcome.ending != if crashed { Ending::Threw } else { trace.ending } {
             return Ok(None);
         }
-        let probes = trace.features.iter().map(|&feature| (feature >> COUNT_BITS) as usize);
-        let goals = probes.filter(|&probe| probe < map.probes.len() && map.is_goal(probe)).collect();
-        Ok(Some(Case {
-            call,
-            outcome: Some(outcome),
-            bug,
-            crashed,
-            loose,
-            stateful: false,
-            goals,
-            stack,
-            run_count: 0,
-        }))
+        let goals = trace.probes().filter(|&probe| probe < map.probes.len() && map.is_goal(probe)).collect();
+        Ok(Some(Case { outcome: Some(outcome), bug, crashed, goals, stack, ..case }))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::Selection;
@@ -22,6 +22,21 @@ pub struct Checker {
 pub struct TextFile {
     pub path: String,
     pub text: String,
+}
+
+/// A test file that is not on disk. Only `text`, which follows `fixed`, may change.
+#[derive(Serialize)]
+pub struct Draft {
+    pub path: PathBuf,
+    pub fixed: String,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Mended {
+    pub text: String,
+    /// Its calls keep to the declared types.
+    pub typed: bool,
 }
 
 impl Checker {
@@ -46,9 +61,10 @@ impl Checker {
         self.ask(&json!({ "operation": "transpile", "files": files }))
     }
 
-    /// For each file, the lines that would have type errors if it were in the project. They count from 0.
-    pub fn diagnose(&mut self, files: &[TextFile]) -> Result<Vec<Vec<usize>>> {
-        if files.is_empty() { Ok(Vec::new()) } else { self.ask(&json!({ "operation": "diagnose", "files": files })) }
+    /// Adds what the project's compiler needs in order to accept each text.
+    pub fn mend(&mut self, files: &[Draft]) -> Result<Vec<Mended>> {
+        let files = serde_json::to_value(files).context("the tests' path is not UTF-8")?;
+        self.ask(&json!({ "operation": "mend", "files": files }))
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: &serde_json::Value) -> Result<T> {

@@ -3,12 +3,12 @@
 mod checker;
 mod runner;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-pub use checker::{Checker, TextFile};
+pub use checker::{Checker, Draft, TextFile};
 pub use runner::{COUNT_BITS, Ending, Flavor, Hint, Iterated, Launcher, Outcome, Recorded, Runner, Trace};
 
 /// The same version as in `npm/package.json`.
@@ -30,6 +30,8 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "checker/describe.js",
     "checker/effects.js",
     "checker/main.js",
+    "checker/mend.js",
+    "checker/platform.js",
     "checker/project.js",
     "checker/symbols.js",
     "checker/types.js",

@@ -32,7 +32,7 @@ const REPLAY_CHUNK: usize = 16;
 pub enum Flavor {
     Instrumented,
     Plain,
-    /// Plain, in another time zone and locale.
+    /// Plain, in another time zone and locale, and loaded on another day.
     Abroad,
 }
 
@@ -65,7 +65,7 @@ pub struct Trace {
     pub features: Vec<u32>,
     /// The probes that the call itself hit, after its receiver and arguments were made.
     pub direct: Vec<usize>,
-    pub nearer: Vec<(u32, f64)>,
+    pub nearer: Vec<(usize, f64)>,
     pub hints: Vec<Hint>,
     pub value: Value,
 }
@@ -77,6 +77,8 @@ pub struct Outcome {
     pub value: Value,
     pub awaited: bool,
     pub iterated: Option<Iterated>,
+    /// The iterator was stopped before its end.
+    pub endless: bool,
     pub before: State,
     pub after: State,
     /// It used the clock, timers or randomness.
@@ -110,7 +112,7 @@ pub struct Batch {
 
 #[derive(Deserialize)]
 pub struct Loaded {
-    pub probes: Vec<u32>,
+    pub probes: Vec<usize>,
     pub error: Option<String>,
 }
 
@@ -146,6 +148,10 @@ struct Process {
 }
 
 impl Trace {
+    pub fn probes(&self) -> impl Iterator<Item = usize> {
+        self.features.iter().map(|&feature| (feature >> COUNT_BITS) as usize)
+    }
+
     /// For a case that did not let the runner answer.
     pub fn killed() -> Self {
         let (features, direct, nearer, hints) = Default::default();
@@ -184,12 +190,14 @@ impl Launcher {
         let nothing = File::options().read(true).write(true).open("/dev/null")?;
         let [script, bundle] =
             [self.scripts.join("runner/main.js"), self.bundle_path(flavor)].map(|path| path.display().to_string());
-        let (zone, locale) =
-            if flavor == Flavor::Abroad { ("Pacific/Chatham", "de_DE.UTF-8") } else { ("UTC", "en_US.UTF-8") };
+        let (place, zone, locale) = match flavor {
+            Flavor::Abroad => ("abroad", "Pacific/Chatham", "de_DE.UTF-8"),
+            _ => ("home", "UTC", "en_US.UTF-8"),
+        };
         let null = nothing.as_fd();
         let child = self.sandbox.spawn(Command {
             program: &self.node,
-            args: &["--max-old-space-size=768".into(), "--stack-trace-limit=6".into(), script, bundle],
+            args: &["--max-old-space-size=768".into(), "--stack-trace-limit=6".into(), script, bundle, place.into()],
             env: &[("OPENSSL_CONF", "/dev/null"), ("NODE_ENV", "test"), ("TZ", zone), ("LANG", locale)],
             descriptors: &[(0, null), (1, null), (2, null), (3, their_requests.as_fd()), (4, their_answers.as_fd())],
             shared_files: &[],

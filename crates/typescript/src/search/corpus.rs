@@ -201,7 +201,6 @@ impl<'a> Corpus<'a> {
             run_count: target.calls + 1,
         });
         for (probe, distance) in trace.nearer.into_iter().filter(|_| !task.loose) {
-            let probe = probe as ProbeId;
             if probe < map.probes.len() && target.nearest.get(&probe).is_none_or(|(best, _)| distance < *best) {
                 target.nearest.insert(probe, (distance, entry.clone()));
             }

@@ -97,10 +97,11 @@ impl Claims<'_, '_> {
                     self.found.push((subject.clone(), Claim::InstanceOf(self.speller.access(&first.access))));
                 }
                 let earlier = |key| if let Some(Value::Object(before)) = before { before.get(key) } else { None };
-                let shown = object
-                    .fields
-                    .iter()
-                    .filter(|(key, _)| object.class.as_ref().is_none_or(|class| !catalog.is_hidden(class, key)));
+                // An instance's functions are not its state.
+                let is_function = |field: &Value| matches!(field, Value::Opaque(kind) if kind == "function");
+                let shown = object.fields.iter().filter(|(key, field)| {
+                    object.class.as_ref().is_none_or(|class| !catalog.is_hidden(class, key) && !is_function(field))
+                });
                 return shown.map(|(key, field)| (member(&subject, key), field, earlier(key))).collect();
             }
             _ => {}

@@ -6,12 +6,23 @@ use std::path::{Component, Path};
 use super::framework::Framework;
 use super::spell::Import;
 use super::test;
-use super::text::{indent, is_identifier, list, quote};
+use super::text::{block, indent, is_identifier, list, quote};
 use crate::case::Case;
 use crate::catalog::{Api, ImportStyle};
+use crate::node;
 use crate::project::Project;
 
-pub const VIRTUAL_WORLD: &str = "virtual-world.ts";
+/// A file beside the tests, which some of them import.
+pub struct Helper {
+    pub name: &'static str,
+    pub export: &'static str,
+    pub text: &'static str,
+}
+
+const VIRTUAL_WORLD: Helper = Helper { name: "virtual-world.ts", export: "inVirtualWorld", text: node::VIRTUAL_WORLD };
+const FRESH_MODULES: Helper =
+    Helper { name: "fresh-modules.ts", export: "resetModules", text: include_str!("../../js/fresh-modules.ts") };
+pub const HELPERS: [Helper; 2] = [VIRTUAL_WORLD, FRESH_MODULES];
 
 pub struct Addition {
     /// By specifier. It has only those that the file lacked.
@@ -29,49 +40,54 @@ pub struct Suite<'a> {
 
 impl Suite<'_> {
     pub fn addition(self, cases: &[(&Api, &Case)], present: &BTreeSet<Import>) -> Addition {
-        let import = |file: &str, export: &str, local: &str| Import {
-            file: file.into(),
-            export: export.into(),
-            local: local.into(),
-        };
-        let mut imports = BTreeSet::from(["describe", "it"].map(|name| import(self.framework.package(), name, name)));
+        let mut imports = BTreeSet::from(["describe", "it"].map(|name| Import::named(self.framework.package(), name)));
         let mut blocks = String::new();
         for group in cases.chunk_by(|a, b| a.0.title() == b.0.title()) {
-            let tests = group.iter().map(|(api, case)| {
-                let mut test = test::write(&self.project.catalog, api, case, self.framework);
-                let needed = test
-                    .imports
-                    .into_iter()
-                    .map(|import| Import { file: self.specifier(&self.project.root.join(&import.file)), ..import });
-                match self.framework.module_registry().filter(|_| case.stateful) {
-                    Some(registry) => {
-                        imports.insert(import(self.framework.package(), registry, registry));
-                        let loads = by_file(needed, ":")
-                            .into_iter()
-                            .map(|(file, names)| format!("const {names} = await import({file});"));
-                        test.statements.splice(..0, [format!("{registry}.resetModules();")].into_iter().chain(loads));
-                        test.is_async = true;
-                    }
-                    None => imports.extend(needed),
-                }
-                let is_virtual = case.outcome.as_ref().is_some_and(|outcome| outcome.r#virtual);
-                if is_virtual {
-                    imports.insert(import(
-                        &self.specifier(&self.folder.join(VIRTUAL_WORLD)),
-                        "inVirtualWorld",
-                        "inVirtualWorld",
-                    ));
-                }
-                if test.asserts {
-                    let (package, export, local) = self.framework.asserter();
-                    imports.insert(import(package, export, local));
-                }
-                self.framework.test(&test.title, case.bug, test.is_async, is_virtual, &test.statements)
-            });
-            let tests = tests.collect::<Vec<_>>().join("\n\n");
-            blocks += &format!("\ndescribe({}, () => {{\n{}}});\n", quote(&group[0].0.title()), indent(&tests));
+            let tests: Vec<_> = group.iter().map(|(api, case)| self.test(api, case, &mut imports)).collect();
+            let (title, tests) = (quote(&group[0].0.title()), indent(&tests.join("\n\n")));
+            blocks += &format!("\ndescribe({title}, () => {{\n{tests}}});\n");
         }
         Addition { imports: &imports - present, blocks }
+    }
+
+    /// Adds what the test needs to the file's `imports`.
+    fn test(self, api: &Api, case: &Case, imports: &mut BTreeSet<Import>) -> String {
+        let Self { project, framework, .. } = self;
+        let test = test::write(&project.catalog, api, case, framework);
+        if test.asserts {
+            let (file, export, local) = framework.asserter();
+            imports.insert(Import { local: local.into(), ..Import::named(file, export) });
+        }
+        let (built_in, own): (Vec<_>, Vec<_>) =
+            test.imports.into_iter().partition(|import| import.file.starts_with("node:"));
+        imports.extend(built_in);
+        let own =
+            own.into_iter().map(|import| Import { file: self.specifier(&project.root.join(&import.file)), ..import });
+
+        let function = format!("{}() => {}", if test.is_async { "async " } else { "" }, block(&test.statements));
+        let is_virtual = case.outcome.as_ref().is_some_and(|outcome| outcome.r#virtual);
+        let in_world = is_virtual.then(|| format!("{}({function})", self.import_helper(&VIRTUAL_WORLD, imports)));
+        if !case.stateful {
+            imports.extend(own);
+            return framework.test(&test.title, case.bug, &in_world.map_or(function, |call| format!("() => {call}")));
+        }
+        let reset = match framework.module_registry() {
+            Some(registry) => {
+                imports.insert(Import::named(framework.package(), registry));
+                format!("{registry}.resetModules")
+            }
+            None => self.import_helper(&FRESH_MODULES, imports).into(),
+        };
+        let mut statements = vec![format!("{reset}();")];
+        statements
+            .extend(by_file(own, ":").iter().map(|(file, names)| format!("const {names} = await import({file});")));
+        statements.extend(in_world.map_or(test.statements, |call| vec![format!("await {call};")]));
+        framework.test(&test.title, case.bug, &format!("async () => {}", block(&statements)))
+    }
+
+    fn import_helper(self, helper: &Helper, imports: &mut BTreeSet<Import>) -> &'static str {
+        imports.insert(Import::named(&self.specifier(&self.folder.join(helper.name)), helper.export));
+        helper.export
     }
 
     fn specifier(self, file: &Path) -> String {
@@ -87,6 +103,12 @@ impl Suite<'_> {
             (ImportStyle::Bare, _) => "",
         });
         format!("{}{}", if path.starts_with("..") { "" } else { "./" }, path.display())
+    }
+}
+
+impl Import {
+    fn named(file: &str, name: &str) -> Self {
+        Self { file: file.into(), export: name.into(), local: name.into() }
     }
 }
 

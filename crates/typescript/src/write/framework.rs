@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{block, list, quote};
+use super::text::{list, quote};
 use crate::case::Bug;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,7 @@ pub enum Claim {
 pub struct Thrown<'a> {
     pub name: &'a str,
     pub message: Option<&'a str>,
+    pub is_crash: bool,
 }
 
 impl FromStr for Framework {
@@ -43,7 +44,7 @@ impl Framework {
         matches!(self, Self::Vitest | Self::Jest)
     }
 
-    /// The object whose `resetModules` gives a test fresh modules.
+    /// The object whose `resetModules` gives a test fresh modules, if the runner has one.
     pub fn module_registry(self) -> Option<&'static str> {
         match self {
             Self::Vitest => Some("vi"),
@@ -69,6 +70,9 @@ impl Framework {
 
     pub fn assert(self, subject: &str, claim: &Claim) -> String {
         let (matcher, function, expected) = match claim {
+            Claim::Is(expected) if self.expects() && expected == "undefined" => {
+                return format!("expect({subject}).toBeUndefined();");
+            }
             Claim::Is(expected) => ("toBe", "equal", expected),
             Claim::Equals(expected) => ("toStrictEqual", "deepEqual", expected),
             Claim::Differs(expected) => ("not.toStrictEqual", "notDeepEqual", expected),
@@ -83,13 +87,20 @@ impl Framework {
         }
     }
 
-    pub fn throws(self, call: &str, awaited: bool, Thrown { name, message }: Thrown) -> String {
+    pub fn throws(self, call: &str, awaited: bool, Thrown { name, message, is_crash }: Thrown) -> String {
         let mut fields = vec![format!("name: {}", quote(name))];
         fields.extend(message.map(|message| format!("message: {}", quote(message))));
         let fields = list("{}", &fields);
+        // Only the engine's own errors are sure to be of the classes that a test sees.
+        let short = match (name, message) {
+            ("Error", Some(message)) if !message.is_empty() => Some(quote(message)),
+            ("TypeError" | "RangeError" | "ReferenceError", None) if is_crash => Some(name.to_owned()),
+            _ => None,
+        };
         let lazy = format!("{}() => {call}", if awaited { "async " } else { "" });
         match (self.expects(), awaited) {
             (true, true) => format!("await expect({lazy}).rejects.toMatchObject({fields});"),
+            (true, false) if let Some(short) = short => format!("expect({lazy}).toThrow({short});"),
             (true, false) => {
                 format!("expect({lazy}).toThrow(\n  expect.objectContaining({}),\n);", fields.replace('\n', "\n  "))
             }
@@ -99,14 +110,7 @@ impl Framework {
     }
 
     /// A likely bug is an expected failure, or is skipped where it would never end or the runner has no such thing.
-    pub fn test(
-        self,
-        title: &str,
-        bug: Option<Bug>,
-        is_async: bool,
-        is_virtual: bool,
-        statements: &[String],
-    ) -> String {
+    pub fn test(self, title: &str, bug: Option<Bug>, body: &str) -> String {
         let function = match (bug, self) {
             (None, _) => "it",
             (Some(Bug::Hang | Bug::NeverSettles), _) | (_, Self::Mocha) => "it.skip",
@@ -114,7 +118,6 @@ impl Framework {
             (_, Self::Jest) => "it.failing",
             (_, Self::Node) => "it.todo",
         };
-        let body = format!("{}() => {}", if is_async { "async " } else { "" }, block(statements));
-        format!("{function}({}, {});", quote(title), if is_virtual { format!("inVirtualWorld({body})") } else { body })
+        format!("{function}({}, {body});", quote(title))
     }
 }

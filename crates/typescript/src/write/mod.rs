@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use file::{Suite, VIRTUAL_WORLD};
+use file::{HELPERS, Suite};
 pub use framework::Framework;
 use serde::{Deserialize, Serialize};
 use spell::Import;
@@ -20,13 +20,12 @@ pub use test::{show_call, show_outcome};
 
 use crate::case::{Case, fingerprint};
 use crate::catalog::Api;
-use crate::node::TextFile;
+use crate::files;
+use crate::node::Draft;
 use crate::project::Project;
-use crate::{files, node};
 
 const MANIFEST: &str = "espalier.json";
-/// Not `@ts-expect-error`, which fails under a compiler that finds no error there.
-const OFF_TYPE: &str = "// @ts-ignore: outside the declared types";
+const UNCHECKED: &str = "// @ts-nocheck: this file is the same under all compiler options\n";
 
 /// What earlier runs wrote in a folder.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +44,7 @@ struct Written {
 }
 
 /// New tests for one file.
-struct Draft<'a> {
+struct Update<'a> {
     name: String,
     old: String,
     addition: file::Addition,
@@ -71,62 +70,55 @@ impl Manifest {
         let suite = Suite { project, framework: self.framework, folder };
         let done: BTreeSet<&String> = self.files.values().flat_map(|file| &file.cases).collect();
         let mut by_source = BTreeMap::<&str, Vec<(&Api, &Case)>>::new();
-        for case in cases.iter().filter(|case| self.framework.can_test(case) && !done.contains(&case.id())) {
+        for case in cases.iter().filter(|case| !done.contains(&case.id())) {
             if let Some(api) = project.catalog.api(&case.call.api) {
                 by_source.entry(&api.source).or_default().push((api, case));
             }
         }
-        let mut drafts: Vec<Draft> = Vec::new();
+        let mut updates: Vec<Update> = Vec::new();
         for (source, cases) in by_source {
-            let (name, old) = self.free_file(project, folder, source, &drafts);
+            let (name, old) = self.free_file(project, folder, source, &updates);
             let addition = suite.addition(&cases, &self.files.entry(name.clone()).or_default().imports);
-            drafts.push(Draft { name, old, addition, cases });
+            updates.push(Update { name, old, addition, cases });
+        }
+        // First, since the tests are checked with them.
+        for helper in HELPERS {
+            let mut imports = updates.iter().flat_map(|update| &update.addition.imports);
+            if imports.any(|import| import.export == helper.export) && !folder.join(helper.name).exists() {
+                files::write(&folder.join(helper.name), &format!("{UNCHECKED}{}", helper.text))?;
+            }
         }
 
-        let assemble = |draft: &Draft, blocks: &str| {
-            let (head, rest) = draft.old.split_at_checked(self.files[&draft.name].head).unwrap_or(("", &draft.old));
-            format!("{head}{}{rest}{blocks}", draft.addition.import_lines())
-        };
-        let texts = drafts.iter().map(|draft| TextFile {
-            path: folder.join(&draft.name).display().to_string(),
-            text: assemble(draft, &draft.addition.blocks),
-        });
-        let mut errors = diagnose(project, folder, texts.collect())?;
-        // It needs a newer library than some projects declare.
-        let unchecked = if errors.pop().is_some_and(|lines| !lines.is_empty()) { "// @ts-nocheck\n" } else { "" };
-        let texts: Vec<String> = drafts
-            .iter()
-            .zip(errors)
-            .map(|(draft, errors)| {
-                assemble(draft, &excuse(&draft.addition.blocks, assemble(draft, "").lines().count(), &errors))
-            })
-            .collect();
-
-        if drafts.iter().any(|draft| draft.addition.imports.iter().any(|import| import.export == "inVirtualWorld"))
-            && !folder.join(VIRTUAL_WORLD).exists()
-        {
-            files::write(&folder.join(VIRTUAL_WORLD), &format!("{unchecked}{}", node::VIRTUAL_WORLD))?;
-        }
-        for (draft, text) in drafts.iter().zip(texts) {
-            files::write(&folder.join(&draft.name), &text)?;
-            let written = self.files.entry(draft.name.clone()).or_default();
+        let drafts: Vec<_> = updates.iter().map(|update| self.draft(folder, update)).collect();
+        let mended = project.checker().mend(&drafts)?;
+        for ((update, draft), mended) in updates.into_iter().zip(&drafts).zip(mended) {
+            let text = draft.fixed.clone() + &mended.text;
+            files::write(&draft.path, &text)?;
+            let written = self.files.entry(update.name).or_default();
             written.fingerprint = fingerprint(&text);
-            written.head += draft.addition.import_lines().len();
-            written.imports.extend(draft.addition.imports.iter().cloned());
-            written.cases.extend(draft.cases.iter().map(|(_, case)| case.id()));
+            written.head += update.addition.import_lines().len();
+            written.imports.extend(update.addition.imports);
+            written.cases.extend(update.cases.iter().map(|(_, case)| case.id()));
         }
         files::write_json(&folder.join(MANIFEST), &self)?;
-        Ok(drafts.iter().map(|draft| folder.join(&draft.name)).collect())
+        Ok(drafts.into_iter().map(|draft| draft.path).collect())
+    }
+
+    /// New imports follow the old ones, and new tests the old tests.
+    fn draft(&self, folder: &Path, Update { name, old, addition, .. }: &Update) -> Draft {
+        let (head, rest) = old.split_at_checked(self.files[name].head).unwrap_or(("", old));
+        let fixed = format!("{head}{}{rest}", addition.import_lines());
+        Draft { path: folder.join(name), fixed, text: addition.blocks.clone() }
     }
 
     /// The first name for a source's tests that is unused, or is ours and unedited. With its text.
-    fn free_file(&self, project: &Project, folder: &Path, source: &str, taken: &[Draft]) -> (String, String) {
+    fn free_file(&self, project: &Project, folder: &Path, source: &str, taken: &[Update]) -> (String, String) {
         let path = project.root.join(source);
         let stem = path.strip_prefix(&project.catalog.source_folder).unwrap_or(Path::new(source)).with_extension("");
         let stem = stem.display().to_string().trim_start_matches(['.', '/']).replace('/', ".");
         let names = (1..)
             .map(|number| if number == 1 { format!("{stem}.test.ts") } else { format!("{stem}.{number}.test.ts") });
-        let mut free = names.filter(|name| taken.iter().all(|draft| draft.name != *name)).filter_map(|name| {
+        let mut free = names.filter(|name| taken.iter().all(|update| update.name != *name)).filter_map(|name| {
             let path = folder.join(&name);
             if path.symlink_metadata().is_err() {
                 return Some((name, String::new()));
@@ -138,61 +130,15 @@ impl Manifest {
     }
 }
 
-impl Framework {
-    /// Mocha and `node:test` cannot give a test fresh modules.
-    pub fn can_test(self, case: &Case) -> bool {
-        !case.stateful || self.module_registry().is_some()
-    }
-}
-
-/// A likely bug counts only if the compiler too accepts the call.
-pub fn acquit_ill_typed(project: &Project, cases: &mut Vec<Case>) -> Result<()> {
+/// For each case, whether the compiler accepts its call.
+pub fn are_typed(project: &Project, cases: &[Case]) -> Result<Vec<bool>> {
     let suite = Suite { project, framework: Framework::Node, folder: &project.root };
-    let mut suspects: Vec<_> = cases
-        .iter_mut()
-        .filter(|case| case.bug.is_some())
-        .filter_map(|case| Some((project.catalog.api(&case.call.api)?, case)))
-        .collect();
-    let additions: Vec<_> = suspects
-        .iter()
-        .map(|(api, case)| suite.addition(&[(api, &Case { stateful: false, ..(*case).clone() })], &BTreeSet::new()))
-        .collect();
-    let texts = additions.iter().enumerate().map(|(index, addition)| TextFile {
-        path: project.root.join(format!("espalier-{index}.ts")).display().to_string(),
-        text: addition.import_lines() + &addition.blocks,
+    let drafts = cases.iter().enumerate().map(|(index, case)| {
+        let api = project.catalog.api(&case.call.api).expect("it has just run");
+        let addition = suite.addition(&[(api, case)], &BTreeSet::new());
+        let path = project.root.join(format!("espalier-{index}.ts"));
+        Draft { path, fixed: addition.import_lines(), text: addition.blocks }
     });
-    let errors = diagnose(project, suite.folder, texts.collect())?;
-    for (((_, case), addition), errors) in suspects.iter_mut().zip(&additions).zip(errors) {
-        if errors.iter().any(|&line| line >= addition.import_lines().lines().count()) {
-            (case.bug, case.loose) = (None, true);
-        }
-    }
-    cases.retain(|case| {
-        case.bug.is_some() || case.outcome.as_ref().is_some_and(|outcome| outcome.ending != node::Ending::Unsettled)
-    });
-    Ok(())
-}
-
-/// The last answer is for the virtual world, which the texts may import.
-fn diagnose(project: &Project, folder: &Path, mut texts: Vec<TextFile>) -> Result<Vec<Vec<usize>>> {
-    if !texts.is_empty() {
-        texts.push(TextFile {
-            path: folder.join(VIRTUAL_WORLD).display().to_string(),
-            text: node::VIRTUAL_WORLD.into(),
-        });
-    }
-    project.checker().diagnose(&texts)
-}
-
-/// Puts a comment above each line with a type error. `text` starts at line `first` of its file.
-fn excuse(text: &str, first: usize, errors: &[usize]) -> String {
-    let mut excused = String::new();
-    for (number, line) in (first..).zip(text.lines()) {
-        if errors.contains(&number) {
-            excused += &format!("{}{OFF_TYPE}\n", &line[..line.len() - line.trim_start().len()]);
-        }
-        excused += line;
-        excused.push('\n');
-    }
-    excused
+    let mended = project.checker().mend(&drafts.collect::<Vec<_>>())?;
+    Ok(mended.iter().map(|mended| mended.typed).collect())
 }

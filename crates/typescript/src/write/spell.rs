@@ -1,12 +1,13 @@
 //! Writes values and calls as TypeScript.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{block, can_declare, is_identifier, list, member, property, quote, quote_units};
+use super::text::{block, can_declare, is_identifier, list, member, property, quote, quote_units, step};
 use crate::catalog::{ANY, Access, Catalog, Form, Type, TypeId};
-use crate::value::{Behaviour, Call, Callback, Value};
+use crate::value::{Behaviour, Call, Callback, Number, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Import {
@@ -39,8 +40,8 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// Declares a constant. With `untyped`, a test can look into it whatever its declared type allows.
-    pub fn declare(&mut self, wish: &str, untyped: bool, value: &str) -> String {
+    /// Declares a constant, under a name as like `wish` as is free.
+    pub fn declare(&mut self, wish: &str, value: &str) -> String {
         let lower = wish.len() - wish.trim_start_matches(|first: char| first.is_ascii_uppercase()).len();
         let lower = if lower > 1 && lower < wish.len() { lower - 1 } else { lower };
         let stem = Some(wish[..lower].to_ascii_lowercase() + &wish[lower..])
@@ -50,7 +51,7 @@ impl<'a> Speller<'a> {
         let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
         let name = names.find(is_free).expect("there is no end of names");
         self.locals.insert(name.clone());
-        self.statements.push(format!("const {name}{} = {value};", if untyped { ": any" } else { "" }));
+        self.statements.push(format!("const {name} = {value};"));
         name
     }
 
@@ -67,6 +68,10 @@ impl<'a> Speller<'a> {
 
     pub fn access(&mut self, Access { file, path }: &Access) -> String {
         let export = &path[0];
+        let walk = |start: String| path[1..].iter().fold(start, |owner, key| step(&owner, key));
+        if file.is_empty() {
+            return walk(export.clone());
+        }
         let is_clear = file == self.subject || self.exporters(export).all(|other| other == file);
         let local = if can_declare(export) && is_clear {
             export.clone()
@@ -79,7 +84,7 @@ impl<'a> Speller<'a> {
             if is_identifier(&name) { name } else { format!("_{name}") }
         };
         self.imports.insert(Import { file: file.clone(), export: export.clone(), local: local.clone() });
-        path[1..].iter().fold(local, |owner, key| member(&owner, key))
+        walk(local)
     }
 
     pub fn value(&mut self, value: &Value, id: TypeId) -> String {
@@ -102,23 +107,18 @@ impl<'a> Speller<'a> {
             Value::String(text) => quote(text),
             Value::Utf16(units) => quote_units(units.iter().copied()),
             Value::Symbol(description) => format!("Symbol({})", quote(description)),
-            Value::Date(time) => format!("new Date({time})"),
-            Value::RegExp(source, flags) => {
-                let is_plain =
-                    |text: &str| text.chars().all(|part| part.is_ascii_alphanumeric() || "^$+.".contains(part));
-                if !source.is_empty() && is_plain(source) && flags.chars().all(|flag| flag.is_ascii_lowercase()) {
-                    format!("/{source}/{flags}")
-                } else {
-                    format!("new RegExp({}, {})", quote(source), quote(flags))
-                }
+            Value::Date(time) => format!("new Date({})", moment(*time)),
+            Value::RegExp(source, flags) => regexp(source, flags),
+            Value::Error { name, message } => {
+                format!("new {}({})", if is_identifier(name) { name } else { "Error" }, quote(message))
             }
-            Value::Error { message, .. } => format!("new Error({})", quote(message)),
+            Value::Iterator { r#async, .. } => {
+                let yields: Vec<_> = parts().iter().map(|item| format!("yield {item};")).collect();
+                format!("({}function* () {})()", if *r#async { "async " } else { "" }, block(&yields))
+            }
             Value::Array(_) => list("[]", &parts()),
-            Value::Set(_) => format!("new Set({})", list("[]", &parts())),
-            Value::Map(_) => format!(
-                "new Map({})",
-                list("[]", &parts().chunks(2).map(|entry| list("[]", entry)).collect::<Vec<_>>())
-            ),
+            Value::Set(_) => collection("Set", &parts()),
+            Value::Map(_) => collection("Map", &parts().chunks(2).map(|entry| list("[]", entry)).collect::<Vec<_>>()),
             Value::Bytes(class, _) => match (class.as_str(), list("[]", &parts())) {
                 ("Buffer", items) => format!("Buffer.from({items})"),
                 (_, items) if class.starts_with("Big") && is_identifier(class) => {
@@ -169,8 +169,8 @@ impl<'a> Speller<'a> {
         let Some(api) = self.catalog.api(&call.api) else { return "…".into() };
         let callee = match receiver {
             // A statement that starts with a brace is a block.
-            Some(receiver) if receiver.starts_with('{') => member(&format!("({receiver})"), &api.access.path[0]),
-            Some(receiver) => api.access.path.iter().fold(receiver.to_owned(), |owner, key| member(&owner, key)),
+            Some(receiver) if receiver.starts_with('{') => step(&format!("({receiver})"), &api.access.path[0]),
+            Some(receiver) => api.access.path.iter().fold(receiver.to_owned(), |owner, key| step(&owner, key)),
             None => self.access(&api.access),
         };
         match api.form {
@@ -204,22 +204,23 @@ impl<'a> Speller<'a> {
                     if let Type::Object(shape) = &self.catalog.types[id] { Some(shape.name.as_str()) } else { None }
                 });
                 let (wish, spelled) = (names.next().unwrap_or("value"), self.value(value, id));
-                self.declare(wish, false, &spelled)
+                self.declare(wish, &spelled)
             }
         }
     }
 
     /// `js/runner/builder.js` makes the same functions.
-    fn callback(&mut self, Callback { r#async, does }: &Callback, id: TypeId) -> String {
+    fn callback(&mut self, Callback { r#async, key, does }: &Callback, id: TypeId) -> String {
         let outer = std::mem::take(&mut self.statements);
         let takes = |position: usize| if position == 0 { ("a", "a") } else { ("_, b", "b") };
+        let read = |name: &str| key.as_ref().map_or(name.into(), |key| member(name, key));
+        let (a, b) = (read("a"), read("b"));
         let (parameters, result) = match does {
             Behaviour::Return(value) => ("", self.value(value, id)),
-            Behaviour::Argument(position) => (takes(*position).0, takes(*position).1.into()),
-            Behaviour::Property(key) => ("a", member("a", key)),
-            Behaviour::Compare(sign) => ("a, b", format!("(a < b ? {} : a > b ? {sign} : 0)", -sign)),
-            Behaviour::Above(value) => ("a", format!("a > {}", self.value(value, ANY))),
-            Behaviour::Equal(value) => ("a", format!("a === {}", self.value(value, ANY))),
+            Behaviour::Argument(position) => (takes(*position).0, read(takes(*position).1)),
+            Behaviour::Compare(sign) => ("a, b", format!("({a} < {b} ? {} : {a} > {b} ? {sign} : 0)", -sign)),
+            Behaviour::Above(value) => ("a", format!("{a} > {}", self.value(value, ANY))),
+            Behaviour::Equal(value) => ("a", format!("{a} === {}", self.value(value, ANY))),
             Behaviour::Invoke(position, value) => {
                 (takes(*position).0, format!("{}({})", takes(*position).1, self.value(value, ANY)))
             }
@@ -237,4 +238,27 @@ impl<'a> Speller<'a> {
         };
         format!("{}({parameters}) => {body}", if *r#async { "async " } else { "" })
     }
+}
+
+fn collection(class: &str, items: &[String]) -> String {
+    format!("new {class}({})", if items.is_empty() { String::new() } else { list("[]", items) })
+}
+
+fn regexp(source: &str, flags: &str) -> String {
+    let is_plain = source.chars().all(|part| part.is_ascii_graphic() && part != '/') && !source.starts_with('*');
+    if !source.is_empty() && is_plain && flags.chars().all(|flag| flag.is_ascii_lowercase()) {
+        format!("/{source}/{flags}")
+    } else {
+        format!("new RegExp({}, {})", quote(source), quote(flags))
+    }
+}
+
+/// The argument of `new Date`: in ISO form where the year has four digits and is not before 1970.
+fn moment(time: Number) -> String {
+    const YEAR_10000: f64 = 253_402_300_800_000.0;
+    if !(0.0..YEAR_10000).contains(&time.0) {
+        return time.to_string();
+    }
+    let text = humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(time.0 as u64)).to_string();
+    quote(&text.replace(".000Z", "Z").replace("T00:00:00Z", ""))
 }

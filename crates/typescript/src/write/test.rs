@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use super::claims::{ROOT, claims, is_quotable};
 use super::framework::{Claim, Framework, Thrown};
 use super::spell::{Import, Speller};
-use super::text::{block, brief, list};
+use super::text::{block, brief, is_identifier, list};
 use crate::case::{Bug, Case};
 use crate::catalog::{ANY, Api, Catalog, Form, slot_at};
 use crate::node::{Iterated, Outcome};
 use crate::value::{UNDEFINED, Value};
 
 const TITLE_PART: usize = 44;
+/// `js/runner/session.js` has the same number.
+const MOST_YIELDS: usize = 32;
 
 pub struct Test {
     pub title: String,
@@ -35,10 +37,7 @@ pub fn write(catalog: &Catalog, api: &Api, case: &Case, framework: Framework) ->
         None => {
             let call = writer.speller.value(&case.call.clone().into(), ANY);
             let call = outcome.map_or(call.clone(), |outcome| writer.consume(call, outcome));
-            writer
-                .speller
-                .statements
-                .push(format!("{};", call.strip_prefix("[...").map_or(call.clone(), |_| format!("void {call}"))));
+            writer.perform(&call);
         }
     }
     let Speller { statements, imports, .. } = writer.speller;
@@ -68,13 +67,14 @@ pub fn show_outcome(catalog: &Catalog, case: &Case, width: usize) -> String {
     };
     let what = match &outcome.value {
         Value::Undefined(()) if !outcome.threw() && outcome.before != outcome.after => {
-            return "changes its input".into();
+            let is_own = outcome.before.receiver != outcome.after.receiver;
+            return if is_own { "changes the object" } else { "changes an argument" }.into();
         }
         Value::This(()) => "itself".into(),
         Value::Error { name, .. } if width <= TITLE_PART => name.clone(),
         Value::Error { name, message } => format!("{name}: {message}"),
         Value::Object(object) if let Some(class) = object.class.as_ref().filter(|class| !class.is_empty()) => {
-            format!("a {class}")
+            format!("{} {class}", if class.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
         }
         Value::Opaque(kind) => if kind == "function" { "a function" } else { "an object" }.into(),
         value => Speller::new(catalog, "").value(value, ANY),
@@ -88,11 +88,15 @@ fn title(catalog: &Catalog, case: &Case) -> String {
     let given = match &case.call.receiver {
         _ if !args.is_empty() => format!(" for {args}"),
         Some(Value::After { steps, .. }) if let Some(Value::Call(last)) = steps.last() => {
-            catalog.api(&last.api).map_or(args, |api| format!(" after {}", api.name))
+            catalog.api(&last.api).map_or(String::new(), |api| format!(" after {}", api.name))
         }
-        _ => args,
+        _ => String::new(),
     };
+    let is_setter = catalog.api(&case.call.api).is_some_and(|api| api.form == Form::Setter);
     match case.bug {
+        None if is_setter && case.outcome.as_ref().is_some_and(|outcome| !outcome.threw()) => {
+            format!("can be set to {args}")
+        }
         None => format!("{}{given}", show_outcome(catalog, case, TITLE_PART)),
         Some(Bug::Crash) => format!("does not crash{given}"),
         Some(Bug::Hang) => format!("ends{given}"),
@@ -122,19 +126,16 @@ impl Writer<'_> {
             if shows_change(&self.speller, after, before) {
                 let argument = &call.args[index];
                 if !matches!(argument, Value::After { .. } | Value::This(())) {
-                    // Away from its parameter, a literal has a wider or narrower type than that takes.
-                    let is_plain = matches!(argument, Value::Call(_) | Value::Bytes(..))
-                        || (matches!(argument, Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_primitive)));
-                    *spelled = self.speller.declare(
-                        slot_at(&api.parameters, index).map_or("value", |slot| &slot.name),
-                        !is_plain,
-                        spelled,
-                    );
+                    let wish = slot_at(&api.parameters, index).map_or("value", |slot| &slot.name);
+                    *spelled = self.speller.declare(wish, spelled);
                 }
                 changed.push((spelled.clone(), after, before));
             }
         }
-        let expression = self.speller.call(call, receiver.as_deref(), &args);
+        let expression = match &receiver {
+            Some(receiver) if api.is_iteration() && outcome.iterated == Some(Iterated::Sync) => receiver.clone(),
+            _ => self.speller.call(call, receiver.as_deref(), &args),
+        };
 
         if case.bug == Some(Bug::WrongType) {
             let (actual, wrong) = (self.consume(expression, outcome), self.speller.value(value, ANY));
@@ -151,7 +152,7 @@ impl Writer<'_> {
             && outcome.iterated.is_none()
         {
             let statement = self.consume(expression, outcome);
-            self.speller.statements.push(statement + ";");
+            self.perform(&statement);
         } else {
             let actual = self.consume(expression, outcome);
             self.result(&actual, value, receiver.as_deref());
@@ -167,13 +168,24 @@ impl Writer<'_> {
     fn consume(&mut self, call: String, outcome: &Outcome) -> String {
         match outcome.iterated {
             _ if outcome.awaited => format!("await {call}"),
-            Some(Iterated::Sync) => format!("[...{call}]"),
-            Some(Iterated::Async) => {
-                let items = self.speller.declare("items", true, "[]");
-                self.speller.statements.push(format!("for await (const item of {call}) {items}.push(item);"));
+            Some(Iterated::Sync) if !outcome.endless => format!("[...{call}]"),
+            Some(kind) => {
+                let items = self.speller.declare("items", "[]");
+                let push = format!("{items}.push(item)");
+                let body = if outcome.endless { format!("if ({push} === {MOST_YIELDS}) break") } else { push };
+                let keyword = if kind == Iterated::Async { "for await" } else { "for" };
+                self.speller.statements.push(format!("{keyword} (const item of {call}) {body};"));
                 items
             }
             None => call,
+        }
+    }
+
+    /// Evaluates an expression for its effect. One that is a name has had its effect.
+    fn perform(&mut self, expression: &str) {
+        if !is_identifier(expression) {
+            let void = if expression.starts_with('[') { "void " } else { "" };
+            self.speller.statements.push(format!("{void}{expression};"));
         }
     }
 
@@ -185,7 +197,8 @@ impl Writer<'_> {
         let is_whole = found.len() == 1
             && (found[0].0 == ROOT || found[0].0 == format!("typeof {ROOT}"))
             && !matches!(found[0].1, Claim::InstanceOf(_));
-        let name = if is_whole { actual.to_owned() } else { self.speller.declare("result", true, actual) };
+        let name =
+            if is_whole || is_identifier(actual) { actual.to_owned() } else { self.speller.declare("result", actual) };
         for (subject, claim) in found {
             self.assert_about(&name, &subject, claim);
         }
@@ -193,7 +206,7 @@ impl Writer<'_> {
 
     /// Fails for as long as the result has the parts that it had.
     fn refute(&mut self, actual: &str, value: &Value) {
-        let name = self.speller.declare("result", true, actual);
+        let name = self.speller.declare("result", actual);
         let found = claims(&mut self.speller, value, None, None);
         let same = found.into_iter().filter_map(|(subject, claim)| match claim {
             Claim::Is(expected) | Claim::Equals(expected) => {
@@ -208,22 +221,22 @@ impl Writer<'_> {
     fn throws(&mut self, call: String, case: &Case, outcome: &Outcome) {
         if let Value::Error { name, message } = &outcome.value
             && outcome.iterated != Some(Iterated::Async)
+            && !outcome.endless
         {
             let call = if outcome.iterated.is_some() { format!("[...{call}]") } else { call };
-
             let message = Some(message.as_str()).filter(|message| !case.crashed && is_quotable(message));
             self.asserts = true;
             return self.speller.statements.push(self.framework.throws(
                 &call,
                 outcome.awaited,
-                Thrown { name, message },
+                Thrown { name, message, is_crash: case.crashed },
             ));
         }
-        let caught = self.speller.declare("thrown", true, "[]");
+        let caught = self.speller.declare("thrown", "[]");
         let outer = std::mem::take(&mut self.speller.statements);
         let last = self.consume(call, outcome);
-        let mut attempt = std::mem::replace(&mut self.speller.statements, outer);
-        attempt.push(last + ";");
+        self.perform(&last);
+        let attempt = std::mem::replace(&mut self.speller.statements, outer);
         self.speller.statements.push(format!(
             "try {} catch (error) {}",
             block(&attempt),

@@ -11,7 +11,8 @@ const RESERVED: &[&str] = &[
     "instanceof", "interface", "let", "new", "null", "package", "private", "protected", "public", "return", "static",
     "super", "switch", "this", "throw", "true", "try", "typeof", "undefined", "var", "void", "while", "with", "yield",
     // What tests use themselves.
-    "a", "b", "_", "assert", "describe", "expect", "inVirtualWorld", "it", "jest", "vi", "require", "module", "exports",
+    "a", "b", "_", "assert", "describe", "expect", "inVirtualWorld", "it", "item", "jest", "resetModules", "vi",
+    "require", "module", "exports",
     "Array", "BigInt", "Date", "Error", "Infinity", "Map", "NaN", "Promise", "RegExp", "Set", "Symbol",
 ];
 
@@ -56,6 +57,12 @@ pub fn member(owner: &str, key: &str) -> String {
     }
 }
 
+/// A step on the way to a function, whose key may be a well-known symbol.
+pub fn step(owner: &str, key: &str) -> String {
+    let is_symbol = key.strip_prefix("[Symbol.").and_then(|rest| rest.strip_suffix(']')).is_some_and(is_identifier);
+    if is_symbol { format!("{owner}{key}") } else { member(owner, key) }
+}
+
 pub fn property(key: &str, value: &str) -> String {
     match key {
         "__proto__" => format!("[\"__proto__\"]: {value}"),
@@ -85,6 +92,9 @@ pub fn list(brackets: &str, items: &[String]) -> String {
 }
 
 pub fn block(statements: &[String]) -> String {
+    if statements.is_empty() {
+        return "{}".into();
+    }
     format!("{{\n{}}}", indent(&statements.join("\n")))
 }
 

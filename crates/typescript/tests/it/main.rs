@@ -47,7 +47,9 @@ impl Project {
     }
 
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.root.join(name), text).unwrap();
+        let path = self.root.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
 
     fn read(&self, name: &str) -> String {

@@ -25,8 +25,15 @@ fn trouble_ends_one_case_and_is_named() {
         ("last([])", "declared type"),
     ];
     check(&summary.bugs, &bugs);
-    check(&summary.skipped, &[("quit", "process.exit"), ("scribble", "uses files"), ("listen", "no AbortSignal")]);
-    assert!(project.read("test/trouble.test.ts").contains("vi.resetModules()"));
+    check(
+        &summary.skipped,
+        &[
+            ("quit", "process.exit"),
+            ("scribble", "uses files"),
+            ("listen", "no MessagePort"),
+            ("year", "differs between runs, days"),
+        ],
+    );
     project.run("vitest", &["run", "--sequence.shuffle"]);
     assert!(!project.root.join("src/scribbled").exists());
 }

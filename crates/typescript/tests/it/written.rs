@@ -1,3 +1,5 @@
+use std::fs;
+
 use espalier_typescript::Framework;
 
 use crate::{Project, fuzz};
@@ -6,31 +8,48 @@ const VITEST: &str = r#"export default { resolve: { alias: { "@": process.cwd() 
 const JEST: &str = r#"{ "transform": { "ts$": ["ts-jest", { "diagnostics": false, "tsconfig": { "isolatedModules": true, "target": "es2022" } }] },
     "moduleNameMapper": { "^@/(.*)": "<rootDir>/src/$1" } }"#;
 
+/// Every branch is covered, and the tests pass under each runner and the compiler with no way round their types.
+fn check(project: &Project, frameworks: &[Framework]) {
+    for &framework in frameworks {
+        let folder = format!("test/{framework:?}");
+        let mut options = project.options(Some(framework));
+        options.selection.out = folder.clone().into();
+        let summary = fuzz(&options);
+        let gaps: Vec<_> = summary.coverage.iter().filter(|row| !row.called || row.reached < row.branches).collect();
+        assert!(gaps.is_empty(), "{gaps:#?}");
+        assert_eq!((&summary.skipped, &summary.bugs), (&Vec::new(), &Vec::new()));
+        for text in summary.written.iter().map(|path| fs::read_to_string(path).unwrap()) {
+            assert!(!text.contains("@ts-ignore") && !text.contains("as any"), "{text}");
+        }
+
+        let files: Vec<_> = summary.written.iter().map(|path| path.to_str().unwrap()).collect();
+        let (tool, flags): (_, &[&str]) = match framework {
+            Framework::Vitest => ("vitest", &["run", "--sequence.shuffle"]),
+            Framework::Jest => ("jest", &["--randomize", "-i"]),
+            Framework::Mocha => ("mocha", &["--import=tsx"]),
+            Framework::Node => ("tsx", &["--test"]),
+        };
+        project.run(tool, &[flags, &files].concat());
+    }
+    project.run("tsc", &[]);
+}
+
 #[test]
-fn every_branch_is_covered_and_the_tests_pass_under_each_runner() {
+fn a_commonjs_project_with_every_kind_of_function_and_argument() {
     let project = Project::new("features");
     project.write("vitest.config.mjs", VITEST);
     project.write("jest.config.json", JEST);
-    let runners: [(_, _, &[&str]); 4] = [
-        (Framework::Vitest, "vitest", &["run", "--sequence.shuffle", "test/Vitest"]),
-        (Framework::Jest, "jest", &["--randomize", "-i", "test/Jest"]),
-        (Framework::Mocha, "mocha", &["--import=tsx", "test/Mocha/*.test.ts"]),
-        (Framework::Node, "tsx", &["--test", "test/Node/shapes.test.ts", "test/Node/values.test.ts"]),
-    ];
-    for (framework, tool, arguments) in runners {
-        let mut options = project.options(Some(framework));
-        options.selection.out.push(format!("{framework:?}"));
-        let summary = fuzz(&options);
-        let gaps: Vec<_> = summary.coverage.iter().filter(|row| !row.called || row.reached < row.branches).collect();
-        assert!(
-            gaps.is_empty() && summary.skipped.is_empty() && summary.bugs.is_empty(),
-            "{gaps:?} {:?} {:?}",
-            summary.skipped,
-            summary.bugs
-        );
-        project.run(tool, arguments);
-    }
-    project.run("tsc", &[]);
+    check(&project, &[Framework::Vitest, Framework::Jest, Framework::Mocha, Framework::Node]);
+}
+
+#[test]
+fn es_modules_that_await_and_import_a_package_which_require_cannot_load() {
+    let project = Project::new("modules");
+    project.write("package.json", r#"{ "type": "module" }"#);
+    project.write("../node_modules/only-esm/package.json", r#"{ "exports": { "import": "./index.mjs" } }"#);
+    project.write("../node_modules/only-esm/index.mjs", "export const double = await ((n) => 2 * n);");
+    project.write("../node_modules/only-esm/index.d.mts", "export function double(n: number): number;");
+    check(&project, &[Framework::Vitest, Framework::Mocha, Framework::Node]);
 }
 
 #[test]
