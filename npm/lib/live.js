@@ -19,15 +19,15 @@ async function revive(bundle, results) {
 
   /** @param {Result} pair */
   const replay = async (pair) => {
-    const prepared = builder.prepare(pair.call);
     try {
-      const result = builder.invoke(prepared);
+      // In a list, since a class of the project's may have a `then`.
+      const [result] = await builder.prepareThen(pair.call, (prepared) => [builder.invoke(prepared)]);
       pair.result = result instanceof Promise ? await result : result;
     } catch (error) {
       pair.result = error;
     }
     // Made again, since the call may have changed the first ones.
-    const { receiver, args } = builder.prepare(pair.call);
+    const { receiver, args } = await builder.prepareThen(pair.call, (prepared) => prepared);
     pair.args = args;
     if (receiver !== undefined) pair.instance = receiver;
   };

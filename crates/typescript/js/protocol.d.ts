@@ -70,6 +70,8 @@ export interface Api extends Access {
   receiver?: TypeId;
   parameters: Slot[];
   returns: TypeId;
+  /** Its promise is awaited, and `returns` is what that gives. */
+  awaited?: boolean;
   /** It seems to change its receiver. */
   mutates: boolean;
   /** The filters choose it. */
@@ -93,6 +95,8 @@ export interface SourceFile {
   imports: Record<string, string>;
   /** It has top-level `await`. */
   awaits: boolean;
+  /** What its default export is called in it. */
+  defaultName?: string;
 }
 
 export interface Catalog {

@@ -9,7 +9,7 @@ use crate::catalog::{Catalog, Type};
 use crate::files;
 use crate::instrument::ProbeId;
 use crate::node::{Ending, Outcome};
-use crate::value::{Call, Value};
+use crate::value::{Behaviour, Call, Value};
 
 pub const STORE: &str = "fuzzCases.json";
 
@@ -48,13 +48,17 @@ impl Bug {
     pub fn suspect(catalog: &Catalog, call: &Call, ending: Ending, result: &Value) -> Option<Self> {
         let returns = catalog.api(&call.api)?.returns;
         // A promise has been awaited, unless it is a class of the project's own, whose result we do not know.
+        // What such a callback returns may itself be of the wrong type.
+        let passes_on =
+            |part: &Value| matches!(part, Value::Function(own) if matches!(own.does, Behaviour::Argument(_)));
         let is_wrong = || {
             let declared = [Some(returns), catalog.promised(returns)];
-            !catalog.has(returns, |part| matches!(part, Type::Object(shape) if shape.thenable))
+            !call.contains(passes_on)
+                && !catalog.has(returns, |part| matches!(part, Type::Object(shape) if shape.thenable))
                 && declared.into_iter().flatten().all(|id| catalog.violates(result, id))
         };
         // Our callbacks may never call back.
-        let has_callback = || call.parts().any(|part| part.contains(&|value| matches!(value, Value::Function(_))));
+        let has_callback = || call.contains(|part| matches!(part, Value::Function(_)));
         match ending {
             Ending::Crashed => Some(Self::Crash),
             Ending::Hung => Some(Self::Hang),
@@ -79,6 +83,14 @@ impl Case {
             stack: String::new(),
             run_count: 0,
         }
+    }
+
+    pub fn is_same_crash(&self, other: &Self) -> bool {
+        /// The first frame that is in a file.
+        fn site(stack: &str) -> Option<&str> {
+            stack.lines().find(|line| line.trim_start().starts_with("at ") && line.contains('/'))
+        }
+        [self.bug, other.bug] == [Some(Bug::Crash); 2] && site(&self.stack) == site(&other.stack)
     }
 
     pub fn id(&self) -> String {

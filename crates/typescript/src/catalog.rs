@@ -151,6 +151,8 @@ pub struct Api {
     pub receiver: Option<TypeId>,
     pub parameters: Vec<Slot>,
     pub returns: TypeId,
+    #[serde(default)]
+    pub awaited: bool,
     pub mutates: bool,
     pub selected: bool,
     pub skipped: Option<String>,
@@ -163,6 +165,7 @@ pub struct ClassView {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct SourceFile {
     pub path: String,
     pub text: String,
@@ -170,6 +173,7 @@ pub struct SourceFile {
     pub selected: bool,
     pub imports: BTreeMap<String, String>,
     pub awaits: bool,
+    pub default_name: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

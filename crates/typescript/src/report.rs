@@ -118,8 +118,9 @@ impl Pair {
         let Some(outcome) = &case.outcome else { return pair };
         let text = |key: &str, text: &str| (key.to_owned(), Value::String(text.into()));
         let result = match &outcome.value {
-            Value::Error { name, message } if outcome.threw() => {
-                Value::object(vec![text("name", name), text("stack", &case.stack), text("message", message)])
+            Value::Error { name, message, details } if outcome.threw() => {
+                let usual = [text("name", name), text("stack", &case.stack), text("message", message)];
+                Value::object([&usual, &details.fields[..]].concat())
             }
             value => value.clone(),
         };

@@ -99,6 +99,10 @@ impl Catalog {
             && call.args.iter().enumerate().all(fits_slot)
     }
 
+    pub fn is_awaited(&self, call: &Call) -> bool {
+        self.api(&call.api).is_some_and(|api| api.awaited)
+    }
+
     /// Whether the step sets a property that its object cannot do without.
     pub fn is_required_step(&self, step: &Value) -> bool {
         let Value::Call(call) = step else { return false };

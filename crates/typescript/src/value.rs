@@ -34,7 +34,13 @@ pub enum Value {
     #[serde(rename = "$bytes")]
     Bytes(String, Vec<Value>),
     #[serde(rename = "$error")]
-    Error { name: String, message: String },
+    Error {
+        name: String,
+        message: String,
+        /// Its other properties.
+        #[serde(default, skip_serializing_if = "Object::is_empty")]
+        details: Object,
+    },
     /// The object that the nearest call is made on.
     #[serde(rename = "$this")]
     This(()),
@@ -225,9 +231,21 @@ impl Call {
     pub fn size(&self) -> usize {
         self.parts().map(Value::size).sum()
     }
+
+    pub fn contains(&self, test: impl Fn(&Value) -> bool) -> bool {
+        self.parts().any(|part| part.contains(&test))
+    }
+
+    pub fn has_number_above(&self, limit: f64) -> bool {
+        self.contains(|part| matches!(part, Value::Number(number) if number.0.abs() > limit))
+    }
 }
 
 impl Object {
+    fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.fields.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }

@@ -20,7 +20,7 @@ const {
 
 /**
  * Where a callable sits.
- * @typedef {Access & { label: string, name: string, className?: string, namespaces: string[], receiver?: TypeId }} Place
+ * @typedef {Access & { label: string, name: string, className?: string, namespaces: string[], receiver?: TypeId, awaited?: boolean }} Place
  */
 
 const MOST_NESTING = 4;
@@ -135,7 +135,7 @@ class ApiFinder {
         const setter = member.declarations?.find(ts.isSetAccessor);
         if (setter && !isHidden(setter))
           this.#add("setter", { ...place, label: `${label}=` }, setter, value(false), checker.getVoidType());
-      } else if (decorated !== undefined || isAssignable(node, member)) {
+      } else if (decorated !== undefined || isAssignable(node, member, type)) {
         const optional = decorated === undefined && !isLeftUnset(node, member);
         this.#add("field", place, node, value(optional), checker.getVoidType());
       }
@@ -148,8 +148,14 @@ class ApiFinder {
 
   /** @param {Form} form @param {Place} place @param {TS.Declaration} node @param {TS.Signature} signature */
   #addSignature(form, place, node, signature) {
-    const result = signature.getReturnType();
-    const maker = this.#add(form, place, node, this.table.parametersOf(signature), result);
+    const parameters = this.table.parametersOf(signature);
+    let result = signature.getReturnType();
+    let maker = this.#add(form, place, node, parameters, result);
+    if (result.getSymbol()?.name === "Promise" && form !== "constructor") {
+      // Its twin, with which an argument is made or a receiver prepared.
+      result = this.checker.getAwaitedType(result) ?? this.checker.getAnyType();
+      maker = this.#add(form, { ...place, label: `await ${place.label}`, awaited: true }, node, parameters, result);
+    }
     // A method with a `this` parameter suits only some receivers, so it is not used to make arguments.
     if (signature.thisParameter) this.results[maker] = this.checker.getAnyType();
     if (form === "constructor" || place.label.split("()").length > 2 || isSkipped(node)) return;
@@ -193,6 +199,7 @@ class ApiFinder {
     const selected =
       form !== "constant" &&
       form !== "field" &&
+      !place.awaited &&
       this.project.isSelected(file) &&
       new RegExp(methods ?? "").test(place.name.split("()")[0]) &&
       new RegExp(classes ?? "").test(place.className ?? "");
@@ -223,9 +230,15 @@ function isInheritedBy(owner, { valueDeclaration: node }) {
   return node !== undefined && ts.isClassElement(node) && node.parent !== owner;
 }
 
-/** A leading underscore asks users to keep off. @param {TS.Declaration} node @param {TS.Symbol} member */
-function isAssignable(node, member) {
-  return !(modifiersOf(node) & ts.ModifierFlags.Readonly) && !member.name.startsWith("_");
+/**
+ * Users keep off a name with a leading underscore, and replace a function only where one is optional or missing.
+ * @param {TS.Declaration} node @param {TS.Symbol} member @param {TS.Type} type
+ */
+function isAssignable(node, member, type) {
+  if (modifiersOf(node) & (ts.ModifierFlags.Readonly | ts.ModifierFlags.Ambient) || member.name.startsWith("_")) {
+    return false;
+  }
+  return type.getCallSignatures().length === 0 || isLeftUnset(node, member);
 }
 
 /** @param {TS.Declaration} node */

@@ -5,7 +5,7 @@ const { ApiFinder } = require("./apis.js");
 const ts = require("./compiler.js");
 const { Platform } = require("./platform.js");
 const { awaitsAtTopLevel } = require("./project.js");
-const { alternatives, isClassInstance, isObject, lineage, resolveAlias } = require("./symbols.js");
+const { alternatives, isClassInstance, isObject, lineage, nameOf, resolveAlias } = require("./symbols.js");
 const { TypeTable } = require("./types.js");
 
 /** @import * as TS from "typescript" */
@@ -27,6 +27,8 @@ function describe(project) {
   platform.addMakers(finder.classes);
   if (table.constructorTypes.length > 0) offerClasses(table, [...finder.addClasses(), ...platform.addClasses()]);
 
+  const defaults = [...exported].filter(([, { path }]) => path.join() === "default");
+  const defaultNames = new Map(defaults.map(([symbol, { file }]) => [file, nameOf(symbol)]));
   const files = project.files.map((file) => ({
     path: project.nameOf(file),
     text: file.text,
@@ -34,6 +36,7 @@ function describe(project) {
     selected: project.isSelected(file),
     imports: project.importsOf(file),
     awaits: awaitsAtTopLevel(file),
+    defaultName: defaultNames.get(project.nameOf(file)),
   }));
   const { apis, classes } = finder;
   const { options, sourceFolder } = project;

@@ -9,18 +9,69 @@ const WELL_KNOWN = /^\[Symbol\.(\w+)\]$/;
 class Builder {
   /** A call that was meant to make an argument did not. */
   failed = false;
+  /** What `prepareThen` has made ahead, by the content of its `$call` or `$after`. @type {WeakMap<object, unknown>} */
+  #ahead = new WeakMap();
+  #hasAwaited;
 
   /** @param {Api[]} apis @param {(file: string) => any} load */
   constructor(apis, load) {
     this.apis = new Map(apis.map((api) => [api.key, { ...api, keys: api.path.map(keyOf) }]));
     this.load = load;
+    this.#hasAwaited = apis.some((api) => api.awaited);
+  }
+
+  /** Whether a call needs `prepareThen`. @param {any} part A call, or a part of one. @returns {boolean} */
+  waits(part) {
+    if (!this.#hasAwaited || typeof part !== "object" || part === null) return false;
+    return (
+      (part.$call && this.apis.get(part.$call.api)?.awaited) || Object.values(part).some((inner) => this.waits(inner))
+    );
   }
 
   /** Makes a call's receiver and arguments. @param {Call} call @param {unknown} [self] @returns {Prepared} */
   prepare(call, self) {
+    const receiver = call.receiver === undefined ? undefined : this.build(call.receiver, self);
+    return this.#prepareOn(receiver, call, self);
+  }
+
+  /**
+   * Like `prepare`, where that takes `await`. It waits just as often as a test, since other work goes on meanwhile.
+   * @template T @param {Call} call @param {(prepared: Prepared) => T} next
+   */
+  async prepareThen(call, next) {
+    const work = this.#prepareAhead(call, undefined);
+    let step = work.next();
+    while (!step.done) step = work.next(await step.value);
+    return next(step.value);
+  }
+
+  /** @param {Call} call @param {unknown} self @returns {Generator<unknown, Prepared>} */
+  *#prepareAhead(call, self) {
+    yield* this.#makeAhead(call.receiver, self);
+    const receiver = call.receiver === undefined ? undefined : this.build(call.receiver, self);
+    yield* this.#makeAhead(call.args, receiver ?? self);
+    return this.#prepareOn(receiver, call, self);
+  }
+
+  /** Makes the calls within a value in order, and yields each promise to await. @param {any} value @param {unknown} self @returns {Generator<unknown, void>} */
+  *#makeAhead(value, self) {
+    if (typeof value !== "object" || value === null || value.$function) return;
+    if (value.$call) {
+      const prepared = yield* this.#prepareAhead(value.$call, self);
+      const result = this.invoke(prepared);
+      this.#ahead.set(value.$call, prepared.api.awaited ? yield result : result);
+    } else if (value.$after) {
+      yield* this.#makeAhead(value.$after.object, self);
+      const object = this.build(value.$after.object, self);
+      yield* this.#makeAhead(value.$after.steps, object);
+      this.#ahead.set(value.$after, object);
+    } else for (const inner of Object.values(value)) yield* this.#makeAhead(inner, self);
+  }
+
+  /** @param {unknown} receiver @param {Call} call @param {unknown} self @returns {Prepared} */
+  #prepareOn(receiver, call, self) {
     const api = this.apis.get(call.api);
     if (!api) throw new ReferenceError(`${call.api} no longer exists`);
-    const receiver = call.receiver === undefined ? undefined : this.build(call.receiver, self);
     return { api, receiver, args: call.args.map((argument) => this.build(argument, receiver ?? self)) };
   }
 
@@ -94,8 +145,9 @@ class Builder {
       case "$this":
         return self ?? this.#fail();
       case "$call":
-        return this.#nested(content, self) ?? this.#fail();
+        return (this.#ahead.has(content) ? this.#ahead.get(content) : this.#nested(content, self)) ?? this.#fail();
       case "$after": {
+        if (this.#ahead.has(content)) return this.#ahead.get(content);
         const object = this.build(content.object, self);
         for (const step of content.steps) this.#nested(step.$call, object);
         return object;
@@ -108,7 +160,8 @@ class Builder {
   /** @param {Call} call @param {unknown} self */
   #nested(call, self) {
     try {
-      return this.invoke(this.prepare(call, self));
+      const prepared = this.prepare(call, self);
+      return prepared.api.awaited ? this.#fail() : this.invoke(prepared);
     } catch {
       return this.#fail();
     }

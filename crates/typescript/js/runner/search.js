@@ -9,6 +9,8 @@ const now = performance.now.bind(performance);
 /** A feature is a probe, with how often it was hit in its low bits. */
 const COUNT_BITS = 3;
 const BATCH_MILLISECONDS = 25;
+/** Of processor time, which a batch reaches only if one of its calls is very slow. */
+const SLOW_MICROSECONDS = 200_000;
 
 class Search {
   /** The kinds of outcome that each function has had. @type {Map<string, Set<string>>} */
@@ -27,6 +29,7 @@ class Search {
     const outcomes = this.#outcomes.get(calls[0].api) ?? new Set();
     this.#outcomes.set(calls[0].api, outcomes);
     const deadline = now() + BATCH_MILLISECONDS;
+    const usage = process.cpuUsage();
     const finds = [];
     let ran = 0;
     let late = false;
@@ -42,7 +45,8 @@ class Search {
     }
     session.probes.refuel();
     await session.flush();
-    return { ran, finds };
+    const { user, system } = process.cpuUsage(usage);
+    return { ran, finds, slow: user + system > SLOW_MICROSECONDS };
   }
 
   /** @param {Call} call @param {boolean} loose @param {(run: Run) => void} [remember] */

@@ -101,12 +101,29 @@ class Session {
     this.stray = this.builder.failed = false;
     outside.ending = undefined;
     outside.watching = true;
+    if (this.builder.waits(call)) return this.#runLater(call, observer);
     let prepared;
     try {
       prepared = this.builder.prepare(call);
     } catch (value) {
       return this.#conclude({ ending: "invalid", value });
     }
+    return this.#call(prepared, observer);
+  }
+
+  /** @param {Call} call @param {Observer} [observer] */
+  async #runLater(call, observer) {
+    /** @type {Run | Promise<Run> | undefined} */
+    let run;
+    const refuse = () => (run ??= this.#conclude({ ending: "invalid", value: undefined }));
+    // One that is ready only after its case has been given up must not run into another.
+    this.builder.prepareThen(call, (prepared) => (run ??= this.#call(prepared, observer))).catch(refuse);
+    await this.world.runUntil(() => run !== undefined).catch(() => (this.stray = true));
+    return refuse();
+  }
+
+  /** @param {Prepared} prepared @param {Observer} [observer] @returns {Run | Promise<Run>} */
+  #call(prepared, observer) {
     observer?.before(prepared);
     /** @type {Run} */
     const run = { ending: "returned", value: undefined };
@@ -132,13 +149,14 @@ class Session {
       if (run.awaited || run.iterated === "async") {
         const promise = run.awaited ? Promise.resolve(run.value) : drainAsync(/** @type {any} */ (run.value), run);
         run.ending = "unsettled";
+        // A test looks at once, before other callbacks have run.
         promise.then(
-          (value) => Object.assign(run, { ending: "returned", value }),
-          (error) => this.#threw(run, error),
+          (value) => (Object.assign(run, { ending: "returned", value }), observe()),
+          (error) => (this.#threw(run, error), observe()),
         );
         await this.world.runUntil(() => run.ending !== "unsettled");
-      }
-      observe();
+        if (run.ending === "unsettled") observe();
+      } else observe();
       await this.world.runUntil(() => false);
     } catch {
       this.stray = true;

@@ -8,6 +8,7 @@ const MOST_VALUES = 3000;
 const MOST_DEPTH = 24;
 const MOST_CHARACTERS = 20000;
 const LONE_SURROGATE = /\p{Surrogate}/u;
+const ERROR_KEYS = ["name", "message", "stack"];
 const TOO_LARGE = { $opaque: "large" };
 
 class Snapshot {
@@ -61,8 +62,11 @@ class Snapshot {
     if (types.isTypedArray(value) && name in globalThis) return { $bytes: [name, list(value)] };
     if (prototype === ArrayBuffer.prototype)
       return value.byteLength > this.#left ? TOO_LARGE : { $bytes: [name, list(new Uint8Array(value))] };
-    if (types.isNativeError(value))
-      return { $error: { name: wellFormed(value.name), message: wellFormed(value.message) } };
+    if (types.isNativeError(value)) {
+      const others = Object.keys(value).filter((key) => !ERROR_KEYS.includes(key) && !LONE_SURROGATE.test(key));
+      const details = this.#fields(value, others, path);
+      return { $error: { name: wellFormed(value.name), message: wellFormed(value.message), details } };
+    }
     if (types.isPromise(value)) return { $opaque: "object" };
     const keys = Object.keys(value);
     const hasSymbols = Object.getOwnPropertySymbols(value).length > 0;
@@ -77,14 +81,19 @@ class Snapshot {
       }
     }
 
-    /** @type {Record<string, Tagged>} */
-    const fields = Object.create(null);
-    if (prototype !== Object.prototype || hasSymbols) fields.$class = name;
     if (Array.isArray(value)) keys.push("length");
     // What a class shows through getters is often all that can be seen of its state.
     if (path.length <= 1 && Object.hasOwn(this.classes, name)) keys.unshift(...this.classes[name].getters);
+    if (keys.length > MOST_VALUES || keys.some((key) => LONE_SURROGATE.test(key))) return TOO_LARGE;
+    const fields = this.#fields(value, keys, path);
+    return prototype !== Object.prototype || hasSymbols ? { $class: name, ...fields } : fields;
+  }
+
+  /** @param {any} value @param {string[]} keys @param {string[]} path */
+  #fields(value, keys, path) {
+    /** @type {Record<string, Tagged>} */
+    const fields = Object.create(null);
     for (const key of new Set(keys)) {
-      if (LONE_SURROGATE.test(key) || keys.length > MOST_VALUES) return TOO_LARGE;
       try {
         fields[key[0] === "$" ? `$${key}` : key] = this.of(value[key], [...path, key]);
       } catch {

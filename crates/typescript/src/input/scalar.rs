@@ -2,7 +2,7 @@
 
 use super::Inputs;
 use crate::catalog::Range;
-use crate::value::Value;
+use crate::value::{Object, Value};
 
 const DAY: f64 = 86_400_000.0;
 const LONGEST_STRING: usize = 300;
@@ -244,6 +244,7 @@ impl Inputs<'_> {
         Value::Error {
             name: self.pick(&["Error", "Error", "TypeError", "RangeError", "SyntaxError"]).into(),
             message: self.word(),
+            details: Object::default(),
         }
     }
 }

@@ -20,7 +20,6 @@ use crate::catalog::ApiId;
 use crate::node::Ending;
 use crate::project::Project;
 use crate::search::{Entry, Target};
-use crate::value::Value;
 use crate::workers::{Deadline, in_parallel};
 use crate::write;
 
@@ -98,23 +97,26 @@ impl<'a> Keeper<'a> {
             let dropped = verify::run_together(project, old, &mut kept, rng)?;
             unstable.extend(dropped.iter().filter_map(|case| project.catalog.id_of(&case.call.api)));
         }
-        let mut kept = self.acquit_ill_typed(kept, old)?;
+        let mut kept = self.sift_bugs(kept, old)?;
         kept.sort_by_key(|case| (project.catalog.id_of(&case.call.api), case.bug, case.loose, case.call.size()));
         Ok((kept, unstable))
     }
 
-    /// A likely bug counts only if the compiler too accepts the call. If not, it stays only if it tests something new.
-    fn acquit_ill_typed(&self, cases: Vec<Case>, old: &[Case]) -> Result<Vec<Case>> {
+    /// A likely bug counts only if the compiler too accepts the call, and once for each place that crashes. The other
+    /// suspects stay if they test something new.
+    fn sift_bugs(&self, cases: Vec<Case>, old: &[Case]) -> Result<Vec<Case>> {
         let project = self.project;
-        let (suspects, mut kept): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.bug.is_some());
+        let (mut suspects, mut kept): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.bug.is_some());
+        suspects.sort_by_key(|case| case.call.size());
         let verdicts = write::are_typed(project, &suspects)?;
-        let (guilty, acquitted): (Vec<_>, Vec<_>) = suspects.into_iter().zip(verdicts).partition(|(_, typed)| *typed);
-        kept.extend(guilty.into_iter().map(|(case, _)| case));
-        for (case, _) in acquitted {
-            let covered = project.coverage(old.iter().chain(&kept));
-            let adds = case.goals.iter().any(|&goal| !covered[goal] && project.wants(goal))
-                || old.iter().chain(&kept).all(|other| other.call.api != case.call.api);
-            if adds && case.outcome.as_ref().is_some_and(|outcome| outcome.ending != Ending::Unsettled) {
+        for (case, is_typed) in suspects.into_iter().zip(verdicts) {
+            let known = || old.iter().chain(&kept);
+            let covered = project.coverage(known());
+            let tests_more = case.goals.iter().any(|&goal| !covered[goal] && project.wants(goal))
+                || known().all(|other| other.call.api != case.call.api);
+            if is_typed && (tests_more || !known().any(|other| other.is_same_crash(&case))) {
+                kept.push(case);
+            } else if tests_more && case.outcome.as_ref().is_some_and(|outcome| outcome.ending != Ending::Unsettled) {
                 kept.push(Case { bug: None, loose: true, ..case });
             }
         }
@@ -157,8 +159,7 @@ impl<'a> Keeper<'a> {
             let turns = (waiting.fetch_sub(1, Ordering::Relaxed) / (3 * self.verifiers.len())).max(1) as u32;
             let at = deadline.at.map(|at| Instant::now() + at.saturating_duration_since(Instant::now()) / turns);
             let small = shrinker.shrink(&mut verifier.instrumented, pick, Deadline { at, ..deadline })?;
-            let is_huge = |value: &Value| matches!(value, Value::Number(number) if number.0.abs() > LONGEST_COUNT);
-            if *ending == Ending::Hung && small.parts().any(|part| part.contains(&is_huge)) {
+            if *ending == Ending::Hung && small.has_number_above(LONGEST_COUNT) {
                 return Ok(None);
             }
             let is_shrunk = small != *call;

@@ -43,7 +43,7 @@ impl<'a> Shrinker<'a> {
     fn stand_ins_for(&self, value: &Value) -> Vec<Value> {
         let is_call = |part: &Value| matches!(part, Value::Call(_));
         let Value::Call(call) = value else { return Vec::new() };
-        let Some(api) = self.catalog.api(&call.api).filter(|_| call.parts().any(|part| part.contains(&is_call))) else {
+        let Some(api) = self.catalog.api(&call.api).filter(|_| call.contains(is_call)) else {
             return Vec::new();
         };
         let makes_it = |entry: &&&Entry| {

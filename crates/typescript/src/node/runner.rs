@@ -108,6 +108,8 @@ pub struct Recorded {
 pub struct Batch {
     pub ran: usize,
     pub finds: Vec<(usize, Trace)>,
+    /// Some call took very long.
+    pub slow: bool,
 }
 
 #[derive(Deserialize)]

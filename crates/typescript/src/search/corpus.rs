@@ -44,6 +44,8 @@ pub struct Target {
     pub calls: u64,
     pub spent: Duration,
     pub was_sifted: bool,
+    /// Large numbers seem to make it slow, as sizes and counts do.
+    is_timid: bool,
     pub outcomes: BTreeSet<String>,
     /// Stored cases that have not run yet.
     seeds: Vec<(Call, bool)>,
@@ -62,6 +64,8 @@ pub struct Task {
     pub api: ApiId,
     pub size: usize,
     pub loose: bool,
+    /// Its calls may have no large numbers.
+    pub timid: bool,
     pub seeds: Vec<Call>,
     pub entries: Vec<Arc<Entry>>,
     pub nearest: Vec<Arc<Entry>>,
@@ -148,6 +152,7 @@ impl<'a> Corpus<'a> {
             api: target.api,
             size: ((rate * BATCH_TIME.as_secs_f64()) as usize).clamp(48, 3000),
             loose,
+            timid: target.is_timid,
             seeds: target.seeds.extract_if(.., |(_, own)| *own == loose).map(|(call, _)| call).collect(),
             entries: target.entries.iter().filter(usable).cloned().collect(),
             nearest: target.nearest.values().map(|(_, entry)| entry.clone()).collect(),
@@ -170,6 +175,17 @@ impl<'a> Corpus<'a> {
         target.calls += calls as u64;
         target.spent += time;
         target.debt += time.as_secs_f64() / promise;
+    }
+
+    /// Keeps large numbers from a function, and from the others of its class, which share a constructor.
+    pub fn make_timid(&mut self, id: ApiId) {
+        let apis = &self.project.catalog.apis;
+        for target in &mut self.targets {
+            let (one, other) = (&apis[id], &apis[target.api]);
+            let is_kin =
+                one.class_name.is_some() && (&one.source, &one.class_name) == (&other.source, &other.class_name);
+            target.is_timid |= target.api == id || is_kin;
+        }
     }
 
     /// Keeps a case if it is new to all workers. Gives it back if a user would care to see it.

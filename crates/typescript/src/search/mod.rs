@@ -2,7 +2,7 @@
 
 mod corpus;
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -19,6 +19,7 @@ use crate::{Event, Report};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const MOST_DEATHS: usize = 4;
+const LARGE_NUMBER: f64 = 1e4;
 
 struct Search<'a> {
     project: &'a Project,
@@ -66,8 +67,16 @@ impl<'a> Search<'a> {
     fn run(&self, runner: &mut Runner, task: &Task) -> Result<()> {
         let started = Instant::now();
         let (calls, themes) = self.make_calls(task);
-        let (ran, finds) = match runner.search(&calls, task.loose)? {
+        let batch = runner.search(&calls, task.loose)?;
+        let blames_numbers = batch.as_ref().is_none_or(|batch| batch.slow)
+            && !task.timid
+            && calls.iter().any(|call| call.has_number_above(LARGE_NUMBER));
+        if blames_numbers {
+            self.corpus().make_timid(task.api);
+        }
+        let (ran, finds) = match batch {
             Some(batch) => (batch.ran, batch.finds),
+            None if blames_numbers => (1, Vec::new()),
             None => (1, self.sift(runner, task, &calls)?),
         };
         let mut corpus = self.corpus();
@@ -110,6 +119,8 @@ impl<'a> Search<'a> {
         let Project { catalog, map, .. } = self.project;
         let mut inputs = Inputs::new(catalog, map, &task.pool, &catalog.apis[task.api], &task.units, task.rng.clone());
         let mut cases: Vec<_> = task.seeds.iter().map(|call| (call.clone(), Theme::Numbers)).collect();
+        // A decorator's range may allow no small number, so refusing large ones has to end.
+        let mut refusals = if task.timid { 20 * task.size } else { 0 };
         while cases.len() < task.size {
             // Later entries are the ones that have had the fewest children.
             let parents = match inputs.rng.u32(..20) {
@@ -118,13 +129,15 @@ impl<'a> Search<'a> {
                 3..12 => &task.entries[task.entries.len() * 3 / 4..],
                 _ => &task.entries[..],
             };
-            match inputs.rng.choice(parents) {
-                Some(parent) => cases.extend(
-                    inputs
-                        .mutate(&parent.call, parent.theme, &parent.hints, task.loose)
-                        .map(|call| (call, parent.theme)),
-                ),
-                None => cases.push(inputs.generate()),
+            let case = match inputs.rng.choice(parents).map(Arc::as_ref) {
+                Some(Entry { call, theme, hints, .. }) => {
+                    inputs.mutate(call, *theme, hints, task.loose).zip(Some(*theme))
+                }
+                None => Some(inputs.generate()),
+            };
+            match case {
+                Some((call, _)) if refusals > 0 && call.has_number_above(LARGE_NUMBER) => refusals -= 1,
+                case => cases.extend(case),
             }
         }
         cases.into_iter().unzip()

@@ -4,7 +4,7 @@ use super::framework::Claim;
 use super::spell::Speller;
 use super::text::{member, quote};
 use crate::catalog::{ANY, Form};
-use crate::value::Value;
+use crate::value::{Object, Value};
 
 const MOST_CLAIMS: usize = 10;
 const LARGEST_LITERAL: usize = 400;
@@ -58,11 +58,14 @@ impl Claims<'_, '_> {
             Value::Opaque(kind) if kind != "large" => is(format!("typeof {subject}"), quote(kind)),
             Value::Symbol(_) => is(format!("typeof {subject}"), quote("symbol")),
             Value::Date(time) => is(format!("{subject}.getTime()"), time.to_string()),
-            Value::Error { name, message } => {
+            Value::Error { name, message, details } => {
                 is(format!("{subject}.name"), quote(name));
                 // The engine words these from the compiled code.
                 if name != "TypeError" && name != "ReferenceError" && is_quotable(message) {
                     is(format!("{subject}.message"), quote(message));
+                }
+                for (key, detail) in plain_details(details) {
+                    is(member(&subject, key), self.speller.value(detail, ANY));
                 }
             }
             Value::Array(items) | Value::Bytes(_, items) | Value::Set(items) => {
@@ -108,6 +111,13 @@ impl Claims<'_, '_> {
         }
         Vec::new()
     }
+}
+
+/// The properties of an error that are worth asserting beside its name and message, such as a code.
+pub fn plain_details(details: &Object) -> impl Iterator<Item = &(String, Value)> {
+    details.fields.iter().filter(|(key, value)| {
+        !key.starts_with('_') && if let Value::String(text) = value { is_quotable(text) } else { value.is_primitive() }
+    })
 }
 
 /// A message can be as long as any argument, and a lone surrogate in one is recorded as U+FFFD.

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use super::framework::Framework;
 use super::spell::Import;
-use super::test;
+use super::test::{self, Test};
 use super::text::{block, indent, is_identifier, list, quote};
 use crate::case::Case;
 use crate::catalog::{Api, ImportStyle};
@@ -43,7 +43,15 @@ impl Suite<'_> {
         let mut imports = BTreeSet::from(["describe", "it"].map(|name| Import::named(self.framework.package(), name)));
         let mut blocks = String::new();
         for group in cases.chunk_by(|a, b| a.0.title() == b.0.title()) {
-            let tests: Vec<_> = group.iter().map(|(api, case)| self.test(api, case, &mut imports)).collect();
+            let (mut tests, mut titles) = (Vec::new(), BTreeMap::<String, usize>::new());
+            for (api, case) in group {
+                let mut test = test::write(&self.project.catalog, api, case, self.framework);
+                let count = titles.entry(test.title.clone()).and_modify(|count| *count += 1).or_insert(1);
+                if *count > 1 {
+                    test.title += &format!(" ({count})");
+                }
+                tests.push(self.declaration(test, case, &mut imports));
+            }
             let (title, tests) = (quote(&group[0].0.title()), indent(&tests.join("\n\n")));
             blocks += &format!("\ndescribe({title}, () => {{\n{tests}}});\n");
         }
@@ -51,9 +59,8 @@ impl Suite<'_> {
     }
 
     /// Adds what the test needs to the file's `imports`.
-    fn test(self, api: &Api, case: &Case, imports: &mut BTreeSet<Import>) -> String {
+    fn declaration(self, test: Test, case: &Case, imports: &mut BTreeSet<Import>) -> String {
         let Self { project, framework, .. } = self;
-        let test = test::write(&project.catalog, api, case, framework);
         if test.asserts {
             let (file, export, local) = framework.asserter();
             imports.insert(Import { local: local.into(), ..Import::named(file, export) });
@@ -79,8 +86,9 @@ impl Suite<'_> {
             None => self.import_helper(&FRESH_MODULES, imports).into(),
         };
         let mut statements = vec![format!("{reset}();")];
-        statements
-            .extend(by_file(own, ":").iter().map(|(file, names)| format!("const {names} = await import({file});")));
+        for (file, names) in by_file(own) {
+            statements.push(format!("const {} = await import({file});", braces(&names, ":")));
+        }
         statements.extend(in_world.map_or(test.statements, |call| vec![format!("await {call};")]));
         framework.test(&test.title, case.bug, &format!("async () => {}", block(&statements)))
     }
@@ -114,22 +122,29 @@ impl Import {
 
 impl Addition {
     pub fn import_lines(&self) -> String {
-        let mut lines = by_file(self.imports.iter().cloned(), " as");
-        lines.sort_by_key(|(file, _)| file[1..].starts_with('.'));
-        lines.into_iter().map(|(file, names)| format!("import {names} from {file};\n")).collect()
+        let mut files = by_file(self.imports.iter().cloned());
+        files.sort_by_key(|(file, _)| file[1..].starts_with('.'));
+        let lines = files.into_iter().map(|(file, imports)| {
+            let (default, named): (Vec<_>, Vec<_>) = imports.into_iter().partition(|import| import.export == "default");
+            let mut parts: Vec<_> = default.into_iter().map(|import| import.local).collect();
+            parts.extend((!named.is_empty()).then(|| braces(&named, " as")));
+            format!("import {} from {file};\n", parts.join(", "))
+        });
+        lines.collect()
     }
 }
 
-/// Each quoted file with its names in braces.
-fn by_file(imports: impl Iterator<Item = Import>, renames: &str) -> Vec<(String, String)> {
-    let mut files = BTreeMap::<String, Vec<String>>::new();
-    for Import { file, export, local } in imports {
-        let export = if is_identifier(&export) { export } else { quote(&export) };
-        files.entry(quote(&file)).or_default().push(if export == local {
-            local
-        } else {
-            format!("{export}{renames} {local}")
-        });
-    }
-    files.into_iter().map(|(file, names)| (file, list("{}", &names))).collect()
+/// Each quoted file with what comes from it.
+fn by_file(imports: impl Iterator<Item = Import>) -> Vec<(String, Vec<Import>)> {
+    let mut files = BTreeMap::<String, Vec<Import>>::new();
+    imports.for_each(|import| files.entry(quote(&import.file)).or_default().push(import));
+    files.into_iter().collect()
+}
+
+fn braces(imports: &[Import], renames: &str) -> String {
+    let names = imports.iter().map(|Import { export, local, .. }| {
+        let export = if is_identifier(export) { export.clone() } else { quote(export) };
+        if export == *local { export } else { format!("{export}{renames} {local}") }
+    });
+    list("{}", &names.collect::<Vec<_>>())
 }

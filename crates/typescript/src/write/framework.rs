@@ -28,6 +28,8 @@ pub enum Claim {
 pub struct Thrown<'a> {
     pub name: &'a str,
     pub message: Option<&'a str>,
+    /// More properties, spelled.
+    pub details: Vec<String>,
     pub is_crash: bool,
 }
 
@@ -87,13 +89,13 @@ impl Framework {
         }
     }
 
-    pub fn throws(self, call: &str, awaited: bool, Thrown { name, message, is_crash }: Thrown) -> String {
+    pub fn throws(self, call: &str, awaited: bool, Thrown { name, message, details, is_crash }: Thrown) -> String {
         let mut fields = vec![format!("name: {}", quote(name))];
         fields.extend(message.map(|message| format!("message: {}", quote(message))));
-        let fields = list("{}", &fields);
+        let fields = list("{}", &[&fields[..], &details].concat());
         // Only the engine's own errors are sure to be of the classes that a test sees.
         let short = match (name, message) {
-            ("Error", Some(message)) if !message.is_empty() => Some(quote(message)),
+            ("Error", Some(message)) if !message.is_empty() && details.is_empty() => Some(quote(message)),
             ("TypeError" | "RangeError" | "ReferenceError", None) if is_crash => Some(name.to_owned()),
             _ => None,
         };

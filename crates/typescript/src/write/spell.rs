@@ -23,6 +23,10 @@ pub struct Speller<'a> {
     subject: &'a str,
     pub statements: Vec<String>,
     pub imports: BTreeSet<Import>,
+    /// Each call that makes an argument gets a statement, so that they run in the order in which they were recorded.
+    pub keeps_order: bool,
+    /// Some statement has an `await`.
+    pub awaits: bool,
     locals: BTreeSet<String>,
     /// The variable that `$this` stands for.
     this: String,
@@ -35,6 +39,8 @@ impl<'a> Speller<'a> {
             subject,
             statements: Vec::new(),
             imports: BTreeSet::new(),
+            keeps_order: false,
+            awaits: false,
             locals: BTreeSet::new(),
             this: "this".into(),
         }
@@ -63,21 +69,27 @@ impl<'a> Speller<'a> {
             .types
             .iter()
             .filter_map(|r#type| if let Type::Literal { member, .. } = r#type { member.as_ref() } else { None });
-        apis.chain(enums).filter(move |access| access.path[0] == name).map(|access| access.file.as_str())
+        apis.chain(enums).filter(move |access| self.import_name(access) == name).map(|access| access.file.as_str())
     }
 
-    pub fn access(&mut self, Access { file, path }: &Access) -> String {
-        let export = &path[0];
+    /// A default export goes by the name that it has in its file.
+    fn import_name<'n>(&'n self, Access { file, path }: &'n Access) -> &'n str {
+        let declared = || self.catalog.file(file).default_name.as_deref();
+        (path[0] == "default").then(declared).flatten().unwrap_or(&path[0])
+    }
+
+    pub fn access(&mut self, access @ Access { file, path }: &Access) -> String {
+        let (export, name) = (&path[0], self.import_name(access));
         let walk = |start: String| path[1..].iter().fold(start, |owner, key| step(&owner, key));
         if file.is_empty() {
             return walk(export.clone());
         }
-        let is_clear = file == self.subject || self.exporters(export).all(|other| other == file);
-        let local = if can_declare(export) && is_clear {
-            export.clone()
+        let is_clear = file == self.subject || self.exporters(name).all(|other| other == file);
+        let local = if can_declare(name) && is_clear {
+            name.to_owned()
         } else {
             let stem = file.trim_start_matches("src/").rsplit_once('.').map_or(&**file, |(stem, _)| stem);
-            let name: String = format!("{stem}_{export}")
+            let name: String = format!("{stem}_{name}")
                 .chars()
                 .map(|part| if part.is_ascii_alphanumeric() { part } else { '_' })
                 .collect();
@@ -109,7 +121,7 @@ impl<'a> Speller<'a> {
             Value::Symbol(description) => format!("Symbol({})", quote(description)),
             Value::Date(time) => format!("new Date({})", moment(*time)),
             Value::RegExp(source, flags) => regexp(source, flags),
-            Value::Error { name, message } => {
+            Value::Error { name, message, .. } => {
                 format!("new {}({})", if is_identifier(name) { name } else { "Error" }, quote(message))
             }
             Value::Iterator { r#async, .. } => {
@@ -135,15 +147,19 @@ impl<'a> Speller<'a> {
             Value::Rejected(_) => format!("Promise.reject{}", list("()", &parts())),
             Value::Function(callback) => self.callback(callback, types.first().copied().unwrap_or(ANY)),
             Value::This(()) => self.this.clone(),
-            Value::Call(call) => {
-                let receiver = self.receiver(call, false);
-                let args = self.arguments(call, receiver.as_deref());
-                self.call(call, receiver.as_deref(), &args)
-            }
-            Value::After { .. } => self.variable(value, id),
+            Value::Call(call) if !self.keeps_order && !catalog.is_awaited(call) => self.expression(call),
+            Value::Call(_) | Value::After { .. } => self.variable(value, id),
             // These are never arguments, and a test asserts their parts. A message may still show them.
             Value::Ref(_) | Value::Opaque(_) => "…".into(),
         }
+    }
+
+    pub fn expression(&mut self, call: &Call) -> String {
+        let receiver = self.receiver(call, false);
+        let args = self.arguments(call, receiver.as_deref());
+        let is_awaited = self.catalog.is_awaited(call);
+        self.awaits |= is_awaited;
+        format!("{}{}", if is_awaited { "await " } else { "" }, self.call(call, receiver.as_deref(), &args))
     }
 
     /// The object that a call is made on, as a variable if it is mentioned twice.
@@ -188,30 +204,36 @@ impl<'a> Speller<'a> {
                 let name = self.variable(object, id);
                 let outer = std::mem::replace(&mut self.this, name.clone());
                 for step in steps {
-                    let statement = self.value(step, ANY);
+                    let Value::Call(call) = step else { continue };
+                    let statement = self.expression(call);
                     self.statements.push(statement + ";");
                 }
                 self.this = outer;
                 name
             }
+            Value::Call(call) => {
+                let spelled = self.expression(call);
+                let made = self.catalog.api(&call.api).map_or(id, |api| api.returns);
+                self.declare(self.name_of(made).or(self.name_of(id)).unwrap_or("value"), &spelled)
+            }
             _ => {
-                let made = if let Value::Call(call) = value {
-                    self.catalog.api(&call.api).map(|api| api.returns)
-                } else {
-                    None
-                };
-                let mut names = made.iter().chain([&id]).filter_map(|&id| {
-                    if let Type::Object(shape) = &self.catalog.types[id] { Some(shape.name.as_str()) } else { None }
-                });
-                let (wish, spelled) = (names.next().unwrap_or("value"), self.value(value, id));
-                self.declare(wish, &spelled)
+                let spelled = self.value(value, id);
+                self.declare(self.name_of(id).unwrap_or("value"), &spelled)
             }
         }
     }
 
+    fn name_of(&self, id: TypeId) -> Option<&'a str> {
+        let types = &self.catalog.types;
+        self.catalog.members(&id).iter().find_map(|&member| match &types[member] {
+            Type::Object(shape) => Some(shape.name.as_str()),
+            _ => None,
+        })
+    }
+
     /// `js/runner/builder.js` makes the same functions.
     fn callback(&mut self, Callback { r#async, key, does }: &Callback, id: TypeId) -> String {
-        let outer = std::mem::take(&mut self.statements);
+        let (outer, outer_awaits) = (std::mem::take(&mut self.statements), std::mem::take(&mut self.awaits));
         let takes = |position: usize| if position == 0 { ("a", "a") } else { ("_, b", "b") };
         let read = |name: &str| key.as_ref().map_or(name.into(), |key| member(name, key));
         let (a, b) = (read("a"), read("b"));
@@ -236,7 +258,8 @@ impl<'a> Speller<'a> {
         } else {
             result
         };
-        format!("{}({parameters}) => {body}", if *r#async { "async " } else { "" })
+        let is_async = std::mem::replace(&mut self.awaits, outer_awaits) || *r#async;
+        format!("{}({parameters}) => {body}", if is_async { "async " } else { "" })
     }
 }
 

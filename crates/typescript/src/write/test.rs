@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::claims::{ROOT, claims, is_quotable};
+use super::claims::{ROOT, claims, is_quotable, plain_details};
 use super::framework::{Claim, Framework, Thrown};
 use super::spell::{Import, Speller};
-use super::text::{block, brief, is_identifier, list};
+use super::text::{block, brief, is_identifier, list, property};
 use crate::case::{Bug, Case};
 use crate::catalog::{ANY, Api, Catalog, Form, slot_at};
 use crate::node::{Iterated, Outcome};
@@ -32,23 +32,27 @@ struct Writer<'a> {
 pub fn write(catalog: &Catalog, api: &Api, case: &Case, framework: Framework) -> Test {
     let mut writer = Writer { speller: Speller::new(catalog, &api.source), framework, asserts: false };
     let outcome = case.outcome.as_ref();
+    writer.speller.keeps_order = case.stateful
+        || outcome.is_some_and(|outcome| outcome.r#virtual)
+        || case.call.contains(|part| matches!(part, Value::Call(call) if catalog.is_awaited(call)));
     match outcome.filter(|_| matches!(case.bug, None | Some(Bug::WrongType))) {
         Some(outcome) => writer.assertions(api, case, outcome),
         None => {
-            let call = writer.speller.value(&case.call.clone().into(), ANY);
+            let call = writer.speller.expression(&case.call);
             let call = outcome.map_or(call.clone(), |outcome| writer.consume(call, outcome));
             writer.perform(&call);
         }
     }
-    let Speller { statements, imports, .. } = writer.speller;
-    let is_async = outcome.is_some_and(|outcome| outcome.awaited || outcome.iterated == Some(Iterated::Async));
+    let Speller { statements, imports, awaits, .. } = writer.speller;
+    let is_async =
+        awaits || outcome.is_some_and(|outcome| outcome.awaited || outcome.iterated == Some(Iterated::Async));
     Test { title: title(catalog, case), statements, imports, is_async, asserts: writer.asserts }
 }
 
 /// The call on one line.
 pub fn show_call(catalog: &Catalog, case: &Case) -> String {
     let mut speller = Speller::new(catalog, catalog.api(&case.call.api).map_or("", |api| &api.source));
-    let call = speller.value(&case.call.clone().into(), ANY);
+    let call = speller.expression(&case.call);
     speller.statements.push(call);
     brief(&speller.statements.join("\n"), 240)
 }
@@ -72,7 +76,7 @@ pub fn show_outcome(catalog: &Catalog, case: &Case, width: usize) -> String {
         }
         Value::This(()) => "itself".into(),
         Value::Error { name, .. } if width <= TITLE_PART => name.clone(),
-        Value::Error { name, message } => format!("{name}: {message}"),
+        Value::Error { name, message, .. } => format!("{name}: {message}"),
         Value::Object(object) if let Some(class) = object.class.as_ref().filter(|class| !class.is_empty()) => {
             format!("{} {class}", if class.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" })
         }
@@ -84,7 +88,7 @@ pub fn show_outcome(catalog: &Catalog, case: &Case, width: usize) -> String {
 
 fn title(catalog: &Catalog, case: &Case) -> String {
     let mut speller = Speller::new(catalog, "");
-    let args = brief(&speller.arguments(&case.call, None).join(", "), TITLE_PART);
+    let args = brief(&speller.arguments(&case.call, Some("itself")).join(", "), TITLE_PART);
     let given = match &case.call.receiver {
         _ if !args.is_empty() => format!(" for {args}"),
         Some(Value::After { steps, .. }) if let Some(Value::Call(last)) = steps.last() => {
@@ -124,8 +128,7 @@ impl Writer<'_> {
         for (index, (spelled, (after, before))) in args.iter_mut().zip(after.args.iter().zip(&before.args)).enumerate()
         {
             if shows_change(&self.speller, after, before) {
-                let argument = &call.args[index];
-                if !matches!(argument, Value::After { .. } | Value::This(())) {
+                if !is_identifier(spelled) {
                     let wish = slot_at(&api.parameters, index).map_or("value", |slot| &slot.name);
                     *spelled = self.speller.declare(wish, spelled);
                 }
@@ -219,17 +222,19 @@ impl Writer<'_> {
     }
 
     fn throws(&mut self, call: String, case: &Case, outcome: &Outcome) {
-        if let Value::Error { name, message } = &outcome.value
+        if let Value::Error { name, message, details } = &outcome.value
             && outcome.iterated != Some(Iterated::Async)
             && !outcome.endless
         {
             let call = if outcome.iterated.is_some() { format!("[...{call}]") } else { call };
             let message = Some(message.as_str()).filter(|message| !case.crashed && is_quotable(message));
+            let details =
+                plain_details(details).map(|(key, value)| property(key, &self.speller.value(value, ANY))).collect();
             self.asserts = true;
             return self.speller.statements.push(self.framework.throws(
                 &call,
                 outcome.awaited,
-                Thrown { name, message, is_crash: case.crashed },
+                Thrown { name, message, details, is_crash: case.crashed },
             ));
         }
         let caught = self.speller.declare("thrown", "[]");
