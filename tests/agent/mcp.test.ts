@@ -44,9 +44,9 @@ for (const [transport, handshake] of [
 
     const [, sample] = await check("upload_sample", { source: REFERENCE }, /Sample (\w{16}) is added/);
     await check("upload_sample", { source: REFERENCE }, new RegExp(`${sample} was in the corpus already`));
-    await check("set_priority", { samples: [sample], priority: "High" }, /^1 samples now have the priority high/);
+    await check("set_priority", { samples: [sample], priority: "High" }, /of 1 sample is now high/);
     const search = { selector: "ClassPrivateProperty", priority: "high" };
-    await check("search_samples", search, new RegExp(`^1 matching samples\n.*\n${sample} priority high`));
+    await check("search_samples", search, new RegExp(`^1 matching sample\n.*\n${sample} priority high`));
     await check("get_sample", { sample: sample.slice(0, 8), detail: "full" }, /<data kind="code">\nclass A \{/);
     await check("get_sample_ast", { sample, depth: 1 }, /ClassMethod 1[^]*\nbody\[1\] ExpressionStatement.*\n<\/data>/);
     await check("get_sample_ast", { source: "if (a < 2) b();", path: "body[0].test" }, /^3 nodes: Binary/);
@@ -57,14 +57,17 @@ for (const [transport, handshake] of [
       { sample, code: "function:*json*" },
       /^Reached[^]*js_json_parse\n[^]*json_parse_value/,
     );
+    await agent.refuses("run_sample", { campaign, sample, oracle: "jit" }, /jit/);
     await check("check_coverage", { source: "1", code: "function:js_json_parse" }, /^Not reached/);
-    await check("find_related", { id: sample, by: "pattern" }, /^[1-9]\d* related samples/);
-    await check("find_related", { id: sample, by: "coverage" }, /^\d+ related samples/);
+    await check("find_related", { id: sample, by: "pattern" }, /^[1-9]\d* related sample/);
+    await check("find_related", { id: sample, by: "coverage" }, /^[1-9]\d* related sample/);
 
     await check("upload_sample", { source: "fuzzilli('FUZZILLI_CRASH', 0);" }, /does not run to its end/);
     const [, id] = await check("get_findings", {}, /\n(\w{16}) crash/);
-    await check("get_findings", { id }, /FUZZILLI_CRASH[^]*attempts reproduced it/);
-    await check("find_related", { id, by: "ancestor" }, /^1 related samples/);
+    await check("get_findings", { id }, /FUZZILLI_CRASH[^]*No attempt to reproduce it/);
+    await server.rest(researcher, "POST", `/campaigns/${campaign}/findings/${id}/reduce`, {});
+    await check("get_findings", { id }, /The reduced sample:[^]*\n(\d+) of \1 attempts reproduced it/);
+    await check("find_related", { id, by: "ancestor" }, /^1 related sample,/);
 
     const [preset, config] = [`like-${transport}`, "nodes.ClassDeclaration.weight = 40"];
     await agent.check("describe_node", { node: "ClassDeclaration" }, /superClass/);
@@ -153,7 +156,7 @@ test("an error says how to correct the call", async () => {
     ["search_samples", { selector: "ClassDeclaraton" }, /nearest is `ClassDeclaration`/],
     ["set_priority", { priority: "urgent" }, /one of \["off","low","normal","high"\]/],
     ["run_sample", {}, /either `sample` or `source`/],
-    ["get_sample_ast", { source, path: "body[0].expresion" }, /nearest is `body\[0\].expression`/],
+    ["get_sample_ast", { source, path: "body[0].expresion" }, /nearest is `expression`/],
     ["get_sample_ast", { source: "[".repeat(100_000) }, /nest/],
     ["check_coverage", { source, code: "js_json_parse" }, /write function:GLOB/],
     ["upload_sample", { source: "a(" }, /was not added: line 1/],

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
-use espalier_service::access::Capability::{self, Admin, Curate, Experiment, Manage, Steer, Triage};
+use espalier_service::access::Capability::{self, Admin, Curate, Experiment, Manage, Review, Steer, Triage};
 use espalier_service::activity::{self, Author};
 use serde_json::{Value, json};
 
@@ -54,6 +54,8 @@ const OF_A_CAMPAIGN: &[Change] = &[
     always("targets add", Steer),
     always("targets remove", Steer),
     always("targets clear", Steer),
+    always("proposal accept", Review),
+    always("proposal reject", Review),
     always("corpus import", Curate),
     always("corpus set", Curate),
     with("corpus search", "change", Curate),

@@ -1,14 +1,21 @@
 //! A program as Espalier understands it. These need no workspace.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::iter::successors;
+
 use espalier_ast::{NodeId, Path, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Result, Source};
+use crate::{Error, Result, Source};
 
 /// How much of a node's code stands beside its path.
 const EXCERPT_CHARS: usize = 60;
+/// Of a subtree. The code of each listed node is printed whole, so every level costs as much as the program.
+const MAX_LEVELS: usize = 20;
+const MAX_LISTED: usize = 2000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SyntaxRequest {
@@ -52,6 +59,12 @@ pub struct Place {
     pub excerpt: String,
 }
 
+pub struct Subtree {
+    /// Of each kind of node in it, listed or not, the commonest first.
+    pub counts: Vec<(&'static str, usize)>,
+    pub places: Vec<Place>,
+}
+
 pub fn ast(request: &SyntaxRequest) -> Result<Ast> {
     let json = espalier_ast::to_json(&request.parse()?);
     Ok(Ast(RawValue::from_string(json).expect("a tree is written as valid JSON")))
@@ -64,6 +77,22 @@ pub fn print(request: &SyntaxRequest) -> Result<Printed> {
 /// Every node, each before its children.
 pub fn paths(request: &SyntaxRequest) -> Result<Vec<Place>> {
     Ok(places_of(&request.parse()?, |_| true))
+}
+
+/// The node at a path and what is below it. Nodes are listed level by level, as deep as is asked and the limits allow.
+pub fn subtree(source: &Source, path: &str, depth: usize) -> Result<Subtree> {
+    let tree = source.parse(None)?;
+    let root = path.parse::<Path>().and_then(|path| path.resolve(&tree));
+    let root = root.map_err(|cause| Error::Invalid(format!("the path {cause}")))?;
+    let mut counts = BTreeMap::from([(tree.kind(root).name(), 1)]);
+    tree.walk(root, &mut |_, node| *counts.entry(tree.kind(node).name()).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+
+    let below = |level: &Vec<NodeId>| Some(level.iter().flat_map(|&it| tree.children(it)).map(|it| it.1).collect());
+    let levels = successors(Some(vec![root]), below).take(depth.min(MAX_LEVELS) + 1);
+    let listed: HashSet<_> = levels.flatten().take(MAX_LISTED).collect();
+    Ok(Subtree { counts, places: places_of(&tree, |node| listed.contains(&node)) })
 }
 
 pub(crate) fn places_of(tree: &Tree, wanted: impl Fn(NodeId) -> bool) -> Vec<Place> {

@@ -79,3 +79,28 @@ impl Store {
         Ok((calls, total as usize))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Access, Role};
+
+    #[test]
+    fn a_busy_key_loses_only_its_own_oldest_calls() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::create(folder.path()).unwrap();
+        store.connection.pragma_update(None, "synchronous", "OFF").unwrap();
+        let access = Access { role: Role::Agent, capabilities: BTreeSet::new(), campaigns: None };
+        let [quiet, busy] =
+            ["quiet", "busy"].map(|user| store.add_key(user.as_bytes(), user, "", &access, None).unwrap());
+        for (number, key) in [quiet.id].into_iter().chain((0..KEPT_OF_A_KEY + 5).map(|_| busy.id)).enumerate() {
+            let (tool, arguments, result) = (number.to_string(), String::new(), String::new());
+            let call = ToolUse { tool, campaign: None, arguments, result, failed: false, proposal: None };
+            store.log_tool_call(key, &call).unwrap();
+        }
+        let kept = KEPT_OF_A_KEY as usize;
+        let (oldest, total) = store.tool_calls(None, None, kept - 1..kept + 1).unwrap();
+        assert_eq!(total, kept + 1);
+        assert_eq!(oldest.iter().map(|it| &it.call.tool).collect::<Vec<_>>(), ["6", "0"]);
+    }
+}

@@ -1,11 +1,12 @@
 //! What a tool answers: lines of its own, and data that is marked off from them, cut into pages.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 /// What a page may cost by [`quarter_tokens`], which leaves room under 2,000 tokens for the markers and the footer.
 const PAGE: usize = 4 * 1800;
 /// A longer line is cut into several, so that pages can be filled.
 const LONGEST_LINE: usize = PAGE / 4;
+const HEAD_CHARS: usize = 240;
 const END_OF_DATA: &str = "</data>\n";
 
 #[derive(Default)]
@@ -126,11 +127,25 @@ pub fn lines<T>(items: impl IntoIterator<Item = T>, line: impl FnMut(T) -> Strin
     items.into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// The first lines of a text, and how many were left out.
+/// The beginnings of a text's first lines, and how many more it has.
 pub fn head(text: &str, count: usize) -> String {
+    let begin = |line: &str| match line.char_indices().nth(HEAD_CHARS) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
+    };
     let left_out = text.lines().count().saturating_sub(count);
-    let rest = (left_out > 0).then(|| format!("... {left_out} more lines"));
-    lines(text.lines().take(count).chain(rest.as_deref()), String::from)
+    let rest = (left_out > 0).then(|| format!("... {}", counted(left_out, "more line")));
+    lines(text.lines().take(count).chain(rest.as_deref()), begin)
+}
+
+/// `1 sample`, `2 samples`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `Identifier 12, CallExpression 3`.
+pub fn tally(counts: impl IntoIterator<Item = (impl Display, usize)>) -> String {
+    counts.into_iter().map(|(name, count)| format!("{name} {count}")).collect::<Vec<_>>().join(", ")
 }
 
 /// A plain enum's name, as a tool takes it.

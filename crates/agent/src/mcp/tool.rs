@@ -95,13 +95,18 @@ impl Tool {
         Ok((format!("{page}{footer}"), reply.proposal))
     }
 
-    fn explain(&self, failure: &Failure, client: &Client) -> String {
-        let advice = match failure {
+    fn explain(&self, failure: &Failure, client: &Client) -> Reply {
+        // Further lines are what a message quotes, such as an engine's output.
+        let message = failure.to_string();
+        let (first, quoted) = message.split_once('\n').unwrap_or((&message, ""));
+        let mut reply = Reply::new(format!("Error: {first}"));
+        reply.say(match failure {
             Failure::Arguments(_) => format!("Call it as {}({}).", self.name, signature(&self.describe().1)),
             Failure::Client(client::Error::Refused(problem)) => tools::advice(problem, client),
             _ => String::new(),
-        };
-        format!("{failure}\n{advice}")
+        });
+        reply.data("quotation", quoted);
+        reply
     }
 }
 
@@ -118,11 +123,10 @@ pub(super) fn answer(client: &Client, name: &str, mut arguments: Object) -> Answ
     let written = Value::from(arguments.clone()).to_string();
     let outcome = match TOOLS.iter().find(|tool| tool.name == name) {
         Some(tool) => tool.call(arguments, client).map_err(|failure| tool.explain(&failure, client)),
-        None => Err(unknown("tool", name, TOOLS.iter().map(|tool| tool.name))),
+        None => Err(Reply::new(format!("Error: {}", unknown("tool", name, TOOLS.iter().map(|tool| tool.name))))),
     };
     let failed = outcome.is_err();
-    let (text, proposal) =
-        outcome.unwrap_or_else(|message| (Reply::new(format!("Error: {message}")).pages().swap_remove(0), None));
+    let (text, proposal) = outcome.unwrap_or_else(|reply| (reply.pages().swap_remove(0), None));
     let mut text = redact(text.trim_end());
 
     let call = ToolUse { tool: name.into(), campaign, arguments: written, result: text.clone(), failed, proposal };

@@ -30,7 +30,7 @@ impl Call for ListCampaigns {
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let page = client.call(campaigns::ListCampaigns { paging: LISTED })?;
-        let mut reply = Reply::new(count(page.items.len(), page.total, "campaigns"));
+        let mut reply = Reply::new(count(page.items.len(), page.total, "campaign"));
         reply.say(lines(&page.items, status));
         Ok(reply)
     }
@@ -59,14 +59,14 @@ impl Call for GetCampaign {
         let mut reply = Reply::new(status(&shown));
         let valid = 100.0 * valid_share;
         reply.say(format!("{executions} executions in {seconds:.0} s, now {speed:.0}/s; {valid:.0}% valid"));
-        reply.say(format!("{pending} proposals wait for review"));
+        reply.say(format!("Proposals that wait for review: {pending}"));
         reply.section("It failed:", "error", shown.failure.unwrap_or_default());
         // Only a key that steers the campaign can write it, so it is the researcher's word.
         reply.say(format!("Research goal: {}", if shown.goal.is_empty() { "none is set" } else { &shown.goal }));
         reply.section("Targets:", "targets", targets(&shown.targets));
-        let latest = &notes.items[..notes.items.len().min(Detail::of(self.detail, 8))];
-        let heading = format!("{}, newest first:", count(latest.len(), notes.total, "notes"));
-        reply.section(heading, "notes", lines(latest, |note| format!("{}: {}", note.author, note.text)));
+        let heading = format!("{}, newest first:", count(notes.items.len(), notes.total, "note"));
+        let notes = lines(notes.items, |note| format!("{}: {}", note.author, note.text));
+        reply.section(heading, "notes", Detail::cut(self.detail, &notes, 20));
         if self.detail == Some(Detail::Full) {
             let yields = client.call(campaigns::GetStatistics { campaign: campaign() })?.yields;
             reply
@@ -118,7 +118,7 @@ impl Call for ReadObserver {
             ObserverRequest { parent: self.sample, after: None, limit: Some(steps), wait: Some(OBSERVER_WAIT) };
         let timeline = client.call(campaigns::ReadObserver { campaign: self.campaign, request })?;
         let state = if timeline.running { "is running" } else { "is not running, and only a person can start it" };
-        let mut reply = Reply::new(format!("The campaign {state}. The latest {} steps:", timeline.steps.len()));
+        let mut reply = Reply::new(format!("The campaign {state}. Its latest steps:"));
         for ObservedStep { job, parent, mutations: applied, diff, outcome, new_edges, kept, .. } in timeline.steps {
             let picked = parent.map_or("generated a program".into(), |id| format!("picked {id}"));
             let kept = kept.map(|id| format!(", kept as {id}")).unwrap_or_default();

@@ -15,7 +15,7 @@ use super::programs::Subject;
 use super::samples::mutations;
 use super::{Detail, LISTED};
 use crate::Client;
-use crate::mcp::reply::{Reply, head, lines};
+use crate::mcp::reply::{Reply, head, lines, tally};
 use crate::mcp::tool::{Call, Effect, Failure};
 
 /// The mix of nodes is taken from at least this many programs.
@@ -39,7 +39,7 @@ impl Draft {
     pub fn over(&self, base: Config, client: &Client) -> Result<Config, Failure> {
         let preset = self.preset.clone().map(|name| client.call(presets::GetPreset { name })).transpose()?;
         let unfit =
-            |error| Failure::Other(format!("`config`: {error}\nWrite TOML; describe_node lists a node's keys."));
+            |error| Failure::Other(format!("`config`: {error}. Write TOML; describe_node lists a node's keys."));
         let settings = self.config.as_deref().map(Config::parse).transpose().map_err(unfit)?;
         let mut layers = preset.map(|preset| preset.value.value.config).into_iter().chain(settings);
         layers.try_fold(base, |config, layer| config.merge(&layer)).map_err(Failure::other)
@@ -180,13 +180,13 @@ impl Call for Preview {
             let configured = draft.config.unwrap_or_default();
             let mix = preview.node_mix.iter().enumerate();
             let mix = mix.filter(|(rank, (kind, _))| *rank < COMMONEST_KINDS || configured.contains(kind));
-            let mix: Vec<_> = mix.map(|(_, (kind, count))| format!("{kind} {count}")).collect();
-            reply.say(format!("Nodes in {} programs: {}", preview.programs.len(), mix.join(", ")));
+            let mix = tally(mix.map(|(_, (kind, count))| (kind, *count)));
+            reply.say(format!("Nodes in {} programs: {mix}", preview.programs.len()));
         }
         for (program, number) in preview.programs.into_iter().zip(1..=shown) {
             reply.say(format!("{} {number}:", if is_generated { "Program" } else { "Variant" }));
             reply.data("code", mutations(&program.mutations));
-            reply.data("code", head(&program.diff.unwrap_or(program.source), Detail::of(detail, 20)));
+            reply.data("code", Detail::cut(detail, &program.diff.unwrap_or(program.source), 20));
         }
         Ok(reply)
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Detail, LISTED, count};
 use crate::Client;
-use crate::mcp::reply::{Reply, head, lines, word};
+use crate::mcp::reply::{Reply, lines, word};
 use crate::mcp::tool::{Call, Effect, Failure};
 
 /// List the crashes and mismatches, or read one with its reduced sample and reproduction attempts.
@@ -30,7 +30,7 @@ impl Call for GetFindings {
             return Ok(describe(client.call(GetFinding { campaign, id })?, detail));
         }
         let page = client.call(ListFindings { campaign, kind: None, status: None, paging: LISTED })?;
-        let mut reply = Reply::new(count(page.items.len(), page.total, "findings"));
+        let mut reply = Reply::new(count(page.items.len(), page.total, "finding"));
         reply.data("findings", lines(&page.items, summary));
         Ok(reply)
     }
@@ -38,27 +38,30 @@ impl Call for GetFindings {
 
 /// It begins with the id.
 pub fn summary(FindingSummary { id, outline, count, status, .. }: &FindingSummary) -> String {
-    format!("{id} {}, {}, seen {count} times, {}", word(outline.kind), word(status), outline.signature)
+    format!("{id} {}, {}, count {count}, {}", word(outline.kind), word(status), outline.signature)
 }
 
 fn describe(Listed { first, others }: Listed, detail: Option<Detail>) -> Reply {
-    let (finding, shown) = (&first.finding, Detail::of(detail, 40));
+    let (finding, cut) = (&first.finding, |text: &str| Detail::cut(detail, text, 40));
     let (id, kind, status, count) = (finding.id, word(finding.kind), word(finding.status), finding.count);
-    let mut reply = Reply::new(format!("Finding {id}: {kind}, {status}, seen {count} times on {}", first.engine));
+    let mut reply = Reply::new(format!("Finding {id}: {kind}, {status}, count {count} on {}", first.engine));
     reply.data("signature", &finding.signature);
     reply.say(lines(finding.sample, |sample| format!("It comes from sample {sample}.")));
     let heading = if finding.triaged { "The reduced sample:" } else { "The sample, not yet fully reduced:" };
-    reply.section(heading, "code", head(&finding.reproducer, shown));
-    reply.section("Before it, in the same process:", "code", head(&finding.earlier.join("\n"), shown));
+    reply.section(heading, "code", cut(&finding.reproducer));
+    reply.section("Before it, in the same process:", "code", cut(&finding.earlier.join("\n")));
     reply.section("Engine flags:", "flags", finding.flags.join(" "));
-    reply.say(format!("{} of {} attempts reproduced it.", finding.shown(), finding.attempts.len()));
+    reply.say(match finding.attempts.len() {
+        0 => "No attempt to reproduce it has been made yet.".into(),
+        made => format!("{} of {made} attempts reproduced it.", finding.shown()),
+    });
     let attempt =
         |Attempt { shown, outcome }: &Attempt| format!("{}: {outcome}", if *shown { "shown" } else { "not shown" });
-    reply.data("attempts", head(&lines(&finding.attempts, attempt), shown));
-    reply.section("Output:", "output", head(&finding.output, shown));
+    reply.data("attempts", cut(&lines(&finding.attempts, attempt)));
+    reply.section("Output:", "output", cut(&finding.output));
     reply.section("Notes:", "notes", lines(&first.notes, |note| note.text.clone()));
     let other = |other: &StoredFinding| format!("{} {}", other.finding.id, other.finding.signature);
-    reply.section("Listed under it:", "findings", head(&lines(&others, other), shown));
+    reply.section("Listed under it:", "findings", cut(&lines(&others, other)));
     if detail == Some(Detail::Full) {
         reply.section("The sample before it was reduced:", "code", &finding.original);
     }

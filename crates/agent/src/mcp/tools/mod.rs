@@ -13,6 +13,7 @@ use espalier_service::api::{Paging, Problem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::reply::{counted, head};
 use super::tool::Tool;
 use crate::Client;
 
@@ -57,13 +58,14 @@ enum Detail {
 }
 
 impl Detail {
-    /// How many lines or items to show, given how many are normal.
-    fn of(detail: Option<Self>, normal: usize) -> usize {
-        match detail.unwrap_or_default() {
-            Self::Brief => normal.div_ceil(4),
-            Self::Normal => normal,
-            Self::Full => usize::MAX,
-        }
+    /// As much of a text as the detail asks for, given how many lines are normal.
+    fn cut(detail: Option<Self>, text: &str, normal: usize) -> String {
+        let shown = match detail.unwrap_or_default() {
+            Self::Brief => head(text, normal.div_ceil(4)),
+            Self::Normal => head(text, normal),
+            Self::Full => return text.to_owned(),
+        };
+        if shown.lines().eq(text.lines()) { shown } else { shown + "\n(detail=full shows all)" }
     }
 }
 
@@ -76,6 +78,7 @@ pub(super) fn advice(problem: &Problem, client: &Client) -> String {
             let names: Vec<_> = campaigns.into_iter().map(|campaign| campaign.name).collect();
             return format!("Set `campaign` to one of: {}", names.join(", "));
         }
+        403 if !mentions("capability") => "",
         401 | 403 => "Do not try again; tell the researcher.",
         404 if mentions("no sample") => "search_samples lists the ids.",
         404 if mentions("no finding") => "get_findings without `id` lists the ids.",
@@ -89,6 +92,6 @@ pub(super) fn advice(problem: &Problem, client: &Client) -> String {
 }
 
 /// `3 samples`, or `The first 300 of 1000 samples`.
-fn count(shown: usize, total: usize, things: &str) -> String {
-    if shown < total { format!("The first {shown} of {total} {things}") } else { format!("{total} {things}") }
+fn count(shown: usize, total: usize, thing: &str) -> String {
+    if shown < total { format!("The first {shown} of {}", counted(total, thing)) } else { counted(total, thing) }
 }

@@ -1,7 +1,5 @@
 //! Looking into one program, stored or given as text: its tree, its run and the code that it reaches.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use espalier_service::Source;
@@ -12,17 +10,17 @@ use espalier_service::corpus::script;
 use espalier_service::coverage::{Block, Region};
 use espalier_service::findings::FindingKind;
 use espalier_service::playground::{Examined, Ran};
-use espalier_service::syntax::{self, Place, SyntaxRequest};
+use espalier_service::syntax::{self, Place, Subtree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Detail;
 use crate::Client;
-use crate::mcp::reply::{Reply, head, lines, word};
+use crate::mcp::reply::{Reply, counted, lines, tally, word};
 use crate::mcp::tool::{Call, Effect, Failure};
 
-const ROOT: &str = "Program";
 const DEFAULT_DEPTH: usize = 3;
+const OUTPUT_LINES: usize = 40;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Subject {
@@ -92,40 +90,17 @@ impl Call for GetSampleAst {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        let request = SyntaxRequest { source: self.subject.load(client)?.source, source_type: None };
-        let places = syntax::paths(&request).map_err(Failure::other)?;
-        let path = self.path.as_deref().map_or(ROOT, |path| path.strip_prefix("Program.").unwrap_or(path));
-        let Some(start) = places.iter().position(|place| place.path == path) else {
-            let nearest = espalier_ast::spelling::unknown("path", path, places.iter().map(|place| &*place.path));
-            return Err(Failure::Other(nearest));
-        };
-        // Each node stands before its descendants.
-        let top = level(&places[start]);
-        let descendants = places[start + 1..].iter().take_while(|place| level(place) > top).count();
-        let subtree = &places[start..=start + descendants];
-
-        let mut counts = BTreeMap::<&str, usize>::new();
-        subtree.iter().for_each(|place| *counts.entry(&place.kind).or_default() += 1);
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
-        let counts: Vec<_> = counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-        let mut reply = Reply::new(format!("{} nodes: {}", subtree.len(), counts.join(", ")));
-
-        let depth = self.depth.unwrap_or(DEFAULT_DEPTH);
-        let shown: Vec<_> = subtree.iter().filter(|place| level(place) - top <= depth).collect();
-        if shown.len() < subtree.len() {
-            reply.say(format!(
-                "{} lie deeper than depth={depth}; raise it, or give a `path`.",
-                subtree.len() - shown.len()
-            ));
+        let source = self.subject.load(client)?.source;
+        let (path, depth) = (self.path.as_deref().unwrap_or("Program"), self.depth.unwrap_or(DEFAULT_DEPTH));
+        let Subtree { counts, places } = syntax::subtree(&source, path, depth).map_err(Failure::other)?;
+        let total = counts.iter().map(|(_, count)| count).sum();
+        let mut reply = Reply::new(format!("{}: {}", counted(total, "node"), tally(counts)));
+        if places.len() < total {
+            reply.say(format!("Listed: {}. For the others, raise `depth` or give a `path`.", places.len()));
         }
-        reply.data("tree", lines(shown, |Place { path, kind, excerpt }| format!("{path} {kind}: {excerpt}")));
+        reply.data("tree", lines(places, |Place { path, kind, excerpt }| format!("{path} {kind}: {excerpt}")));
         Ok(reply)
     }
-}
-
-fn level(place: &Place) -> usize {
-    if place.path == ROOT { 0 } else { place.path.split('.').count() }
 }
 
 /// Run a program once on the campaign's engine, and show its outcome and output.
@@ -146,19 +121,17 @@ impl Call for RunSample {
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let ran = self.subject.run(client, self.oracle.into_iter().collect(), None)?;
-        let (outcome, milliseconds) = (word(ran.outcome), 1000.0 * ran.seconds);
-        let mut reply = Reply::new(format!("Outcome: {outcome}, {} edges in {milliseconds:.0} ms", ran.edges));
-        let shown = Detail::of(self.detail, 40);
+        let mut reply = Reply::new(format!("Outcome: {}", word(ran.outcome)));
         if !ran.outcome.is_complete() {
             reply.data("output", ran.detail);
         }
-        reply.section("Output:", "output", head(&ran.output, shown));
+        reply.section("Output:", "output", Detail::cut(self.detail, &ran.output, OUTPUT_LINES));
         for Examined { oracle, compared, obstacle } in ran.oracles {
-            reply.say(format!("The {} oracle made {} comparisons.", word(oracle), compared.len()));
+            reply.say(format!("The {} oracle made {}.", word(oracle), counted(compared.len(), "comparison")));
             reply.data("output", obstacle.unwrap_or_default());
         }
         for finding in ran.findings {
-            let text = format!("{}\n{}", finding.signature, head(&finding.output, shown));
+            let text = format!("{}\n{}", finding.signature, Detail::cut(self.detail, &finding.output, OUTPUT_LINES));
             reply.section(format!("It shows a {} finding:", word(finding.kind)), "finding", text);
         }
         Ok(reply)
@@ -187,7 +160,7 @@ impl Call for CheckCoverage {
         let blocks = blocks.unwrap_or_default();
         let verdict = match blocks.len() {
             0 => "Not reached".into(),
-            count => format!("Reached: {count} blocks in {} functions", functions.len()),
+            count => format!("Reached: {} in {}", counted(count, "block"), counted(functions.len(), "function")),
         };
         let mut reply = Reply::new(format!("{verdict}. Outcome: {}", word(ran.outcome)));
         let order = match self.detail {
@@ -195,7 +168,7 @@ impl Call for CheckCoverage {
                 Some((file, line)) => format!("{function} {file}:{line}"),
                 None => format!("{function} {address:#x}"),
             }),
-            detail => head(&functions.join("\n"), Detail::of(detail, 60)),
+            detail => Detail::cut(detail, &functions.join("\n"), 60),
         };
         reply.section("In the order first reached:", "engine code", order);
         Ok(reply)

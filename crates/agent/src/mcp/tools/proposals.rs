@@ -106,7 +106,7 @@ impl Call for GetProposals {
         let Some(number) = self.id else {
             let page =
                 client.call(proposals::ListProposals { campaign: self.campaign, state: None, paging: LISTED })?;
-            let mut reply = Reply::new(format!("{}, newest first", count(page.items.len(), page.total, "proposals")));
+            let mut reply = Reply::new(format!("{}, newest first", count(page.items.len(), page.total, "proposal")));
             let line = |Proposal { number, state, motion, .. }| {
                 format!(
                     "{number} {}, {}, by {}: {}",
@@ -120,7 +120,7 @@ impl Call for GetProposals {
             return Ok(reply);
         };
         let detail = client.call(proposals::GetProposal { campaign: self.campaign, number })?;
-        let mut reply = describe(&detail, usize::MAX);
+        let mut reply = describe(&detail, None);
         reply.section(
             format!("The reason, by {}:", detail.proposal.motion.author),
             "note",
@@ -169,12 +169,12 @@ fn is_direct(client: &Client) -> Result<bool, Failure> {
 }
 
 fn made(detail: &ProposalDetail) -> Reply {
-    let mut reply = describe(detail, 30);
+    let mut reply = describe(detail, Some(30));
     reply.proposal = Some(detail.proposal.number);
     reply
 }
 
-fn describe(ProposalDetail { proposal, changes, diff, preview }: &ProposalDetail, diff_lines: usize) -> Reply {
+fn describe(ProposalDetail { proposal, changes, diff, preview }: &ProposalDetail, diff_lines: Option<usize>) -> Reply {
     let Proposal { number, state, motion, decision } = proposal;
     let meaning = match state {
         ProposalState::Pending => "nothing changes until a person accepts it",
@@ -189,7 +189,11 @@ fn describe(ProposalDetail { proposal, changes, diff, preview }: &ProposalDetail
         reply.section(format!("The comment of {}:", decision.user), "note", &decision.comment);
     }
     let diff = if changes.is_empty() { diff.clone() } else { changes.iter().map(ToString::to_string).collect() };
-    reply.section(format!("The change to the {}:", motion.subject), "diff", head(&diff, diff_lines));
+    reply.section(
+        format!("The change to the {}:", motion.subject),
+        "diff",
+        diff_lines.map(|count| head(&diff, count)).unwrap_or(diff),
+    );
     reply.section("The targets when it was proposed:", "targets", campaigns::targets(&preview.targets));
     reply
 }

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Detail, LISTED, count, findings};
-use crate::mcp::reply::{Reply, head, lines, word};
+use crate::mcp::reply::{Reply, counted, head, lines, word};
 use crate::mcp::tool::{Call, Effect, Failure};
 use crate::{Client, client};
 
@@ -56,7 +56,7 @@ impl Call for SearchSamples {
         let query = Query { selector, text, tag, priority: priority.map(Into::into), origin: None };
         let listing = Listing { query, outcome: None, has_plan: None, parent: None, order: None };
         let page = client.call(samples::ListSamples { campaign, listing, paging: LISTED })?;
-        let mut reply = Reply::new(count(page.items.len(), page.total, "matching samples"));
+        let mut reply = Reply::new(count(page.items.len(), page.total, "matching sample"));
         reply.data("samples", lines(&page.items, |sample| format!("{}: {}", summary(sample), sample.excerpt)));
         Ok(reply)
     }
@@ -90,7 +90,7 @@ impl Call for FindRelated {
             found => found,
         }?;
         let (samples, found) = (related.samples, related.findings);
-        let mut reply = Reply::new(format!("{} related samples, closest first", samples.len()));
+        let mut reply = Reply::new(format!("{}, closest first", counted(samples.len(), "related sample")));
         reply.data("samples", lines(samples, |it| format!("{}: {}", summary(&it.relative), it.why)));
         let found = lines(found, |it| format!("{}: {}", findings::summary(&it.relative), it.why));
         reply.section("Related findings:", "findings", found);
@@ -119,7 +119,9 @@ impl Call for GetSample {
         if let Some(smaller) = sample.superseded_by {
             reply.say(format!("Its smaller form {smaller} has taken its place in the corpus."));
         }
-        reply.data("code", head(&sample.source, if detail == Some(Detail::Brief) { 10 } else { usize::MAX }));
+        // The code is what was asked for, so normally all of it comes, in pages.
+        let code_detail = detail.filter(|&it| it == Detail::Brief).or(Some(Detail::Full));
+        reply.data("code", Detail::cut(code_detail, &sample.source, 40));
         if detail == Some(Detail::Full) {
             reply.section(
                 "It runs after this prelude:",
@@ -168,7 +170,7 @@ impl Call for SetPriority {
         let priority = search::Priority::from(priority);
         let adjustment = Adjustment { priority: Some(priority), ..Adjustment::default() };
         let adjusted = client.call(samples::AdjustSamples { campaign, samples, adjustment })?.adjusted;
-        Ok(Reply::new(format!("{adjusted} samples now have the priority {}.", word(priority))))
+        Ok(Reply::new(format!("The priority of {} is now {}.", counted(adjusted, "sample"), word(priority))))
     }
 }
 
