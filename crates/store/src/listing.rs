@@ -58,7 +58,12 @@ impl Campaign<'_> {
         let arrivals: Vec<i64> = self.store.query(&sql, params_from_iter(&values), |row| row.get(0))?;
         let sql = format!("SELECT count(*) FROM listing WHERE {condition}");
         let is_filtered = values.len() > 1;
-        let total = if is_filtered { self.store.count(&sql, params_from_iter(&values))? } else { self.count_corpus()? };
+        let total = match arrivals.len() {
+            _ if !is_filtered => self.count_corpus()?,
+            // The last page tells the total, which spares a rare filter a second pass.
+            found if found < limit && (found > 0 || offset == 0) => (offset + found) as u64,
+            _ => self.store.count(&sql, params_from_iter(&values))?,
+        };
         let build = self.build()?;
         let mut samples = Vec::new();
         for arrival in arrivals {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::project::{Fuzzer, Project, SELF_TEST};
+use crate::project::{Fuzzer, Project};
 
 const LOCKED: &str = "Math.max(\"locked\", 1);";
 
@@ -157,7 +157,10 @@ fn relatives_are_found_by_pattern_coverage_and_ancestor() {
     for other in ["class C { static { let c = 1; } m() {} }", "var a = 1;", "if (1) [2].sort();", "isNaN('y');"] {
         import(&project, other);
     }
-    import(&project, &format!("if (decodeURI('%43')) {SELF_TEST}"));
+    // The self-test, which no reduction can part from its decoding.
+    import(&project, "fuzzilli(decodeURI('FUZZILLI_CRAS%48'), 0);");
+    // Variants would make what these reach common.
+    project.json("corpus search --set-priority off");
     project.json("fuzz --jobs 1 --executions 300");
     let related = |id: &str, by: &str| project.json(&format!("corpus related {id} --by {by} --limit 100"));
 

@@ -40,6 +40,9 @@ fn pages_follow_minimisation_steering_builds_and_clones() {
     }
     let (page, total) = campaign.page(&all(), SampleOrder::Smallest, 1..2).unwrap();
     assert_eq!((&*page[0].entry.sample.source, page.len(), total), ("22", 1, 3));
+    for rows in [0..0, 0..1, 1..9, 5..9] {
+        assert_eq!(campaign.page(&threw(), SampleOrder::Newest, rows).unwrap().1, 2);
+    }
 
     campaign.adjust(&[child.id], &Adjustment { remove_tags: vec!["old".into()], ..Adjustment::default() }).unwrap();
     check(&store, "default", SampleFilter { tag: Some("old"), ..all() }, SampleOrder::Oldest, &[]);
