@@ -23,6 +23,7 @@ pub mod import;
 pub mod keys;
 pub mod lineage;
 pub mod observer;
+pub mod outline;
 pub mod plans;
 pub mod playground;
 pub mod preview;

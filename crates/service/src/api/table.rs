@@ -71,6 +71,7 @@ fn table() -> Vec<Route> {
         get::<samples::ExportSamples>("/campaigns/{campaign}/export", Read).heavy(),
         patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
         get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
+        get::<samples::GetOutline>("/campaigns/{campaign}/samples/{id}/outline", Read),
         get::<samples::GetLineage>("/campaigns/{campaign}/samples/{id}/lineage", Read),
         // Plans
         get::<plans::GetPlan>("/campaigns/{campaign}/samples/{id}/plan", Read),

@@ -9,6 +9,7 @@ use crate::corpus::{self, SampleDetail, SampleSummary};
 use crate::engines::EngineChoice;
 use crate::import::{self, Imported};
 use crate::lineage::{self, Step};
+use crate::outline::{self, Outline};
 use crate::related::{self, Related, RelatedRequest, Relation};
 use crate::search::{self, Adjusted, Adjustment, Listing, Selection};
 use crate::{Result, Source};
@@ -91,6 +92,22 @@ impl Operation for GetSample {
 
     fn run(self, context: &Context) -> Result<Self::Output> {
         corpus::show(&context.scope, &self.id)
+    }
+}
+
+/// Shows a sample's nodes, with where each stands in its code.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GetOutline {
+    pub campaign: String,
+    /// The sample's id, or its first digits.
+    pub id: String,
+}
+
+impl Operation for GetOutline {
+    type Output = Outline;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        outline::outline(&context.scope, &self.id)
     }
 }
 
