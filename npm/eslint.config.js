@@ -5,6 +5,8 @@ const typescript = require("typescript-eslint");
 module.exports = typescript.config(
   // Idioms are data, with holes and labels that no linter expects.
   { ignores: ["npm/vendor", "crates/generate/idioms"] },
+  // The panel has rules of its own.
+  { ignores: ["crates/server/panel"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" }, rules: { "no-undef": "off" } },
   {

@@ -5,6 +5,7 @@ mod events;
 mod guard;
 mod metrics;
 mod openapi;
+mod panel;
 mod problem;
 mod rest;
 
@@ -52,7 +53,7 @@ impl Server {
         let router = rest::router(api.clone())
             .merge(extra)
             .route_layer(from_fn_with_state(api, guard::require_key))
-            .fallback(rest::not_found)
+            .fallback(panel::serve)
             .layer(from_fn_with_state(Arc::new(self.site), guard::check_site));
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(2)
