@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{CoverageRequest, Measured, Share, endings, require_lines, tidy};
 use crate::{Error, Result, Scope};
 
-const MAX_FILES: usize = 20;
+/// One function can have code from dozens of headers.
+const MAX_FILES: usize = 100;
 
 /// The edges that begin on each line.
 type Shares = BTreeMap<u32, Share>;

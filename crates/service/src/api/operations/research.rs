@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::access::Capability;
 use crate::activity::redact;
 use crate::api::{Context, Operation, Page, Paging, at_most};
 use crate::engines::EngineChoice;
@@ -97,7 +98,12 @@ impl Operation for GetJournal {
 pub fn journal(scope: &Scope, paging: Paging) -> Result<Page<JournalEntry>> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
-    Ok(paging.page(campaign.journal(paging.range()?)?, campaign.journal_length()?))
+    let mut entries: Vec<JournalEntry> = campaign.journal(paging.range()?)?;
+    // A model may have quoted a finding.
+    if !scope.allows(Capability::Findings) {
+        entries.iter_mut().for_each(|entry| entry.step.text.clear());
+    }
+    Ok(paging.page(entries, campaign.journal_length()?))
 }
 
 /// Adds to the journal of the research loop.
