@@ -45,7 +45,11 @@ function mend(project, drafts) {
 function remedy(checker, file, { code, start = 0, length = 0 }) {
   const node = nodeAt(file, start, start + length);
   const access = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : undefined;
-  if (WRONG_COUNT.includes(code)) return [];
+  if (WRONG_COUNT.includes(code)) {
+    // The error is at the callee or at one argument, or spans several.
+    const call = node.getStart() === start ? (access ?? node).parent : node;
+    return isCall(call) ? loosen(checker, call.expression) : [];
+  }
   if (MAY_BE_NULLISH.includes(code)) return [present(checker, access ?? node)];
 
   const honest = HAS_NO_TYPE.includes(code);
@@ -69,7 +73,7 @@ function nodeAt(node, start, end) {
 /** The arguments, or the assigned value, that an error at this node is about. @param {Node} node @returns {readonly Node[]} */
 function misfits(node) {
   const { parent } = node;
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) {
+  if (isCall(parent)) {
     return node === parent.expression ? (parent.arguments ?? []) : [node];
   }
   if (ts.isBinaryExpression(parent)) return [parent.right];
@@ -117,11 +121,17 @@ function loosen(checker, node, honest = false) {
   }
   const constant = constantOf(checker, root);
   if (constant) return constant.type ? [] : [{ node: constant.name, after: ": any", honest }];
-  if (ts.isArrowFunction(node)) return [{ node, before: "(", after: ") as any", honest }];
+  // `any` fits all but `never`.
+  const cast = ts.isExpression(node) && checker.getContextualType(node) === checker.getNeverType() ? "never" : "any";
+  if (ts.isArrowFunction(node)) return [{ node, before: "(", after: `) as ${cast}`, honest }];
   const { parent } = node;
-  const isOperand =
-    (ts.isPropertyAccessExpression(parent) || ts.isCallExpression(parent)) && parent.expression === node;
-  return [isOperand ? { node, before: "(", after: " as any)", honest } : { node, after: " as any", honest }];
+  const isOperand = (ts.isPropertyAccessExpression(parent) || isCall(parent)) && parent.expression === node;
+  return [isOperand ? { node, before: "(", after: " as any)", honest } : { node, after: ` as ${cast}`, honest }];
+}
+
+/** @param {Node} node */
+function isCall(node) {
+  return ts.isCallExpression(node) || ts.isNewExpression(node);
 }
 
 /** The declaration in the test that a name refers to. @param {TypeChecker} checker @param {Node} node */

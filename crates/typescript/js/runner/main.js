@@ -2,6 +2,7 @@
 
 const { readFileSync } = require("node:fs");
 const { serve } = require("../channel.js");
+const { watchErrors } = require("./faults.js");
 const { watchOutside } = require("./outside.js");
 const { STOP } = require("./probes.js");
 const { record } = require("./record.js");
@@ -16,6 +17,7 @@ const { wellFormed } = require("./snapshot.js");
 const bundle = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const exit = process.exit.bind(process);
 watchOutside(bundle.variables);
+watchErrors();
 for (const name of /** @type {const} */ (["log", "info", "warn", "error", "debug", "trace", "table", "dir"])) {
   console[name] = () => undefined;
 }

@@ -23,14 +23,11 @@ function createProbes(size) {
     nearest,
     length: 0,
     fuel: FUEL,
-    /** The last value that a `throw` statement threw. @type {unknown} */
-    thrown: undefined,
     /** Operands of comparisons that have gone only one way, while they are wanted. @type {[Operand, Operand][] | undefined} */
     hints: undefined,
     reset() {
       for (let index = 0; index < state.length; index++) counts[touched[index]] = 0;
       state.length = 0;
-      state.thrown = undefined;
       state.refuel();
     },
     refuel() {
@@ -64,7 +61,6 @@ function createProbes(size) {
     hit,
     branch: (site, test) => (hit(test ? site : site + 1), test),
     after: (_, value) => value,
-    thrown: (_, value) => (state.thrown = value),
     subject: (site, value) => (subjects[site] = value),
     label: (site, subject, value) => (compared(site, subjects[subject] === value, subjects[subject], value), value),
     same: (site, a, b) => compared(site, a === b, a, b),

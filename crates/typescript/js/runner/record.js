@@ -32,7 +32,7 @@ async function record(session, call) {
   const leavesWork = countRealWork() > realWork;
   if (run.ending === "unsettled") await sleep(GRACE_MILLISECONDS);
   const { awaited = false, iterated = null, endless = false } = run;
-  // Without probes, a deliberate `TypeError` looks like the engine's.
+  // To a test, a crash is an error like any other.
   const ending = leavesWork ? "escaped" : run.ending === "crashed" ? "threw" : run.ending;
   const stack = run.value instanceof Error ? wellFormed(run.value.stack) : "";
   return { outcome: { ending, value, awaited, iterated, endless, before, after, virtual: session.world.used }, stack };

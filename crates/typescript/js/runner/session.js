@@ -3,6 +3,7 @@
 const { isProxy } = require("node:util").types;
 const { compileFunction } = require("node:vm");
 const { Builder } = require("./builder.js");
+const { isFault } = require("./faults.js");
 const { Loader } = require("./loader.js");
 const { outside } = require("./outside.js");
 const { createProbes } = require("./probes.js");
@@ -166,10 +167,7 @@ class Session {
 
   /** @param {Run} run @param {unknown} error */
   #threw(run, error) {
-    // One with a code is Node.js's way to refuse an input.
-    const isFault = (error instanceof TypeError && !("code" in error)) || error instanceof ReferenceError;
-    const overflowed = error instanceof RangeError && error.message.includes("call stack");
-    run.ending = (isFault && error !== this.probes.thrown) || overflowed ? "crashed" : "threw";
+    run.ending = isFault(error) ? "crashed" : "threw";
     run.value = error;
     if (error instanceof Error && REFUSALS.includes(Reflect.get(error, "code"))) outside.ending ??= "escaped";
   }

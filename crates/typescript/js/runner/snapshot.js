@@ -70,7 +70,9 @@ class Snapshot {
     if (types.isPromise(value)) return { $opaque: "object" };
     const keys = Object.keys(value);
     const hasSymbols = Object.getOwnPropertySymbols(value).length > 0;
-    if (prototype === Array.prototype && !hasSymbols && keys.length === value.length) return list(value);
+    // Indices come first, so a hole or another property shows in the count or in the last key.
+    const isDense = () => keys.length === value.length && (keys.at(-1) ?? "-1") === String(keys.length - 1);
+    if (prototype === Array.prototype && !hasSymbols && isDense()) return list(value);
     if (keys.length === 0) {
       if (prototype === Date.prototype) return { $date: this.of(value.getTime(), path) };
       if (prototype === RegExp.prototype) return { $regexp: [wellFormed(value.source), value.flags] };

@@ -298,7 +298,7 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
 
     fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
         let outer = std::mem::replace(&mut self.in_throw, true);
-        self.pass("thrown", 0, &it.argument);
+        self.visit_expression(&it.argument);
         self.in_throw = outer;
     }
 

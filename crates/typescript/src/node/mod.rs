@@ -36,6 +36,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "checker/symbols.js",
     "checker/types.js",
     "runner/builder.js",
+    "runner/faults.js",
     "runner/loader.js",
     "runner/main.js",
     "runner/outside.js",

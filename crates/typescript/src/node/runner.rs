@@ -41,7 +41,7 @@ pub enum Flavor {
 pub enum Ending {
     Returned,
     Threw,
-    /// It threw a `TypeError` or its like that no `throw` statement made.
+    /// It threw a `TypeError` or its like that the engine made.
     Crashed,
     Hung,
     Exited,

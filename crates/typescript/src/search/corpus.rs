@@ -54,6 +54,7 @@ pub struct Target {
     /// For outcomes of comparisons that no case has taken, the case that came nearest.
     nearest: BTreeMap<ProbeId, (f64, Arc<Entry>)>,
     last_find: u64,
+    was_loose: bool,
     /// Time since its finds, divided by what it may still find. The lowest goes next.
     debt: f64,
 }
@@ -140,8 +141,9 @@ impl<'a> Corpus<'a> {
         let is_stuck = target.calls - target.last_find > PATIENCE && !target.entries.is_empty();
         let loose = match target.seeds.first() {
             Some((_, loose)) => *loose,
-            None => is_stuck && !self.project.catalog.decorated && self.rng.u32(..5) == 0,
+            None => is_stuck && !self.project.catalog.decorated && (!target.was_loose || self.rng.u32(..5) == 0),
         };
+        target.was_loose |= loose;
         let rate = target.calls as f64 / target.spent.as_secs_f64().max(1e-4);
         target.nearest.retain(|&probe, _| self.reached[probe] == 0);
         let open = target.reach.iter().filter(|&&unit| self.remaining[unit] > 0);
