@@ -120,6 +120,15 @@ test("an experiment is evidence only for what it tried", async (context) => {
   assert.deepEqual((await steering()).config, { ...STEERED.config, program: { size: 99 } });
 });
 
+test("a plan for a reproducer is hidden from a key without findings", async (context) => {
+  const { base, check } = await begin(context);
+  const [, sample] = await check("upload_sample", { source: "fuzzilli('FUZZILLI_CRASH', 0);" }, /Sample (\w+)/);
+  await check("set_plan", { sample, plan: PLAN, reason }, /Proposal 1 is pending/);
+  const narrow = server.key("other", "--role", "agent", "--without", "findings");
+  assert.equal((await server.rest(narrow, "GET", `${base}/proposals`)).total, 0);
+  await refused(server.request(narrow, "GET", `${base}/proposals/1`), 404, /no proposal 1/);
+});
+
 test("plain REST offers an agent's key no way around review", async (context) => {
   const { key, sample, base, read, command, steering, proposeAll } = await begin(context);
   await proposeAll(/is pending/);

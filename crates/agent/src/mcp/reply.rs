@@ -96,7 +96,8 @@ fn inert(line: &str) -> String {
     let mut safe = String::with_capacity(line.len());
     for character in line.chars() {
         let is_invisible = matches!(character,
-            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}');
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+            | '\u{feff}' | '\u{e0000}'..='\u{e007f}');
         if is_invisible || (character.is_control() && character != '\t') {
             write!(safe, "{}", character.escape_unicode()).expect("a String takes any write");
             continue;

@@ -36,7 +36,7 @@ impl Show for ProposalDetail {
         let diff = if changes.is_empty() { diff.clone() } else { changes.show() };
         text += &section(&format!("Change to the {}:", motion.subject), &diff);
         if let Some(Decision { user, time, comment: remark }) = decision {
-            return text + &format!("\nDecided by {user}, {}\n", date(*time)) + &comment(">", remark);
+            return text + &section("Decided:", &format!("by {user}, {}\n{}", date(*time), comment(">", remark)));
         }
         let target = |TargetProgress { name, reached, edges }: &TargetProgress| {
             [name.clone(), format!("{reached} of {edges} edges")]

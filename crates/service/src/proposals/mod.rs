@@ -7,13 +7,13 @@ mod transition;
 
 use std::collections::HashSet;
 
-use espalier_store::{Campaign, Motion, Store};
 pub use espalier_store::{Decision, Proposal, ProposalState};
+use espalier_store::{Motion, Store};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::setting::ProposalPreview;
-use self::setting::Setting;
+use self::setting::plan_subject;
 pub use self::transition::ProposedChange;
 use self::transition::Transition;
 use crate::access::word;
@@ -60,10 +60,7 @@ struct Content {
 
 /// Newest first.
 pub fn list(scope: &Scope, state: Option<ProposalState>) -> Result<Vec<Proposal>> {
-    let store = scope.open()?;
-    let campaign = store.campaign(&scope.campaign);
-    let mut proposals = visible(scope, &store, None)?;
-    proposals.iter_mut().try_for_each(|proposal| notice_staleness(scope, campaign, proposal))?;
+    let mut proposals = select(&scope.open()?, scope, None)?;
     proposals.retain(|proposal| state.is_none_or(|state| state == proposal.state));
     Ok(proposals)
 }
@@ -149,22 +146,27 @@ fn submit(
     show(scope, campaign.add_proposal(state, &motion, &Content { transition, preview })?)
 }
 
-fn read(scope: &Scope, number: u32) -> Result<(Proposal, Content)> {
-    let store = scope.open()?;
+/// One or all, as the caller may see them: a plan's preview quotes its sample, which may show a finding.
+fn select(store: &Store, scope: &Scope, number: Option<u32>) -> Result<Vec<Proposal>> {
     let campaign = store.campaign(&scope.campaign);
-    let missing = || Error::NotFound(format!("this campaign has no proposal {number}"));
-    let mut proposal = visible(scope, &store, Some(number))?.pop().ok_or_else(missing)?;
-    notice_staleness(scope, campaign, &mut proposal)?;
-    let content = campaign.proposal_content(&proposal)?;
-    Ok((proposal, content))
+    let hidden: HashSet<_> = corpus::hidden(store, scope)?.into_iter().map(plan_subject).collect();
+    let mut proposals = campaign.proposals(number)?;
+    proposals.retain(|proposal| !hidden.contains(&proposal.motion.subject));
+    // Staleness is never stored, so a proposal is pending again once the change in its way is undone.
+    for proposal in proposals.iter_mut().filter(|proposal| proposal.state == ProposalState::Pending) {
+        if campaign.proposal_content::<Content>(proposal)?.transition.rebased(scope)?.is_none() {
+            proposal.state = ProposalState::Stale;
+        }
+    }
+    Ok(proposals)
 }
 
-/// One about a sample that is hidden from the caller would show that sample in its preview.
-fn visible(scope: &Scope, store: &Store, number: Option<u32>) -> Result<Vec<Proposal>> {
-    let subject = |sample| Setting::Plan(sample, String::new()).subject();
-    let hidden: HashSet<_> = corpus::hidden(store, scope)?.into_iter().map(subject).collect();
-    let proposals = store.campaign(&scope.campaign).proposals(number)?;
-    Ok(proposals.into_iter().filter(|proposal| !hidden.contains(&proposal.motion.subject)).collect())
+fn read(scope: &Scope, number: u32) -> Result<(Proposal, Content)> {
+    let store = scope.open()?;
+    let missing = || Error::NotFound(format!("this campaign has no proposal {number}"));
+    let proposal = select(&store, scope, Some(number))?.pop().ok_or_else(missing)?;
+    let content = store.campaign(&scope.campaign).proposal_content(&proposal)?;
+    Ok((proposal, content))
 }
 
 fn read_open(scope: &Scope, number: u32) -> Result<(Proposal, Content)> {
@@ -177,16 +179,6 @@ fn require_open(Proposal { number, state, .. }: &Proposal) -> Result<()> {
         ProposalState::Pending | ProposalState::Stale => Ok(()),
         _ => Err(Error::Conflict(format!("proposal {number} has been {} already", word(state)))),
     }
-}
-
-/// It is never stored, so a proposal is pending again once the change in its way is undone.
-fn notice_staleness(scope: &Scope, campaign: Campaign, proposal: &mut Proposal) -> Result<()> {
-    if proposal.state == ProposalState::Pending
-        && campaign.proposal_content::<Content>(proposal)?.transition.rebased(scope)?.is_none()
-    {
-        proposal.state = ProposalState::Stale;
-    }
-    Ok(())
 }
 
 fn decide(scope: &Scope, number: u32, state: ProposalState, decision: &Decision) -> Result<ProposalDetail> {

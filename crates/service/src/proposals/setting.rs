@@ -36,7 +36,7 @@ impl Setting {
     pub fn subject(&self) -> String {
         match self {
             Self::Config(_) => "configuration".into(),
-            Self::Plan(sample, _) => format!("plan of {sample}"),
+            Self::Plan(sample, _) => plan_subject(*sample),
             Self::Targets(_) => "targets".into(),
         }
     }
@@ -121,6 +121,10 @@ impl Setting {
             Self::Targets(targets) => targets::set(scope, targets, Some(version), engine).map(drop),
         }
     }
+}
+
+pub(super) fn plan_subject(sample: Id) -> String {
+    format!("plan of {sample}")
 }
 
 pub(super) fn named(name: &str, text: &str) -> Source {

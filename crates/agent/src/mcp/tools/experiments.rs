@@ -76,7 +76,8 @@ impl Call for GetExperiment {
         for (name, arm) in [("Baseline", record.baseline), ("Candidate", record.candidate)] {
             let Arm { figures, new_edges, only_edges, new_findings, .. } = &arm;
             reply.say(format!(
-                "{name}: {new_edges} new edges, {only_edges} of them its own; {} new findings; {} executions, {:.0}% valid",
+                "{name}: {new_edges} new edges, {only_edges} of them its own; {} new findings; \
+                 {} executions, {:.0}% valid",
                 new_findings.len(),
                 figures.executions,
                 100.0 * figures.valid_share,
