@@ -2,11 +2,13 @@
 
 mod alarms;
 mod bench_campaign;
+mod bench_resume;
 mod bench_server;
 mod bench_steering;
 mod bench_ts;
 mod conformance;
 mod product;
+mod soak;
 
 use clap::Parser;
 
@@ -17,6 +19,10 @@ enum Task {
     Alarms(alarms::Options),
     /// Fuzz a referee's engine from nothing, and score the corpus
     BenchCampaign(bench_campaign::Options),
+    /// Time the resuming of a campaign with a million samples, and take its memory
+    BenchResume(bench_resume::Options),
+    /// Fuzz two engines for an hour, and watch for leaks
+    Soak(soak::Options),
     /// Time the REST API on a large corpus while a campaign runs, and the cost of an open observer
     BenchServer(bench_server::Options),
     /// Fuzz TypeScript libraries, and score the written tests
@@ -31,6 +37,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Alarms(options) => alarms::run(&options),
         Task::BenchCampaign(options) => bench_campaign::run(&options),
+        Task::BenchResume(options) => bench_resume::run(&options),
+        Task::Soak(options) => soak::run(&options),
         Task::BenchServer(options) => bench_server::run(&options),
         Task::BenchTs(options) => bench_ts::run(&options),
         Task::Conformance(options) => conformance::run(&options),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use espalier_engine::Engine;
+use espalier_engine::{Engine, EngineError};
 use espalier_generate::Config;
 use fastrand::Rng;
 
@@ -63,6 +63,12 @@ impl Flags {
 pub fn flags_line(script: &str) -> Option<String> {
     let flags: Vec<String> = asked_flags(script).collect();
     (!flags.is_empty()).then(|| format!("{HEADING} {}\n", flags.join(" ")))
+}
+
+/// An engine may refuse to start with the flags that a test asks for, which must not end the campaign.
+pub(crate) fn is_the_scripts_fault(error: &EngineError, script: &str) -> bool {
+    matches!(error, EngineError::ScriptTooLarge(_))
+        || matches!(error, EngineError::Start { .. }) && flags_line(script).is_some()
 }
 
 /// V8 takes `_` for `-`.

@@ -26,5 +26,5 @@ pub use flags::{Flags, flags_line};
 pub use oracles::{Examiner, Obstacle, Side, Verdict, judge, sides};
 pub use protocol::*;
 pub use settings::check_config;
-pub use standalone::{examine, observe, reduce, reproduce, triage};
+pub use standalone::{examine, observe, reduce, replay, reproduce, triage};
 pub use supervisor::{Setup, run};

@@ -26,7 +26,7 @@ pub struct Shared {
     pub settings: Lock<Arc<Settings>>,
     pub watch: Lock<Arc<Watch>>,
     /// Stored samples that wait for the oracles, the imports last and so first to be taken.
-    pub unexamined: Lock<Vec<Sample>>,
+    pub unexamined: Lock<Vec<Arc<Sample>>>,
     pub corpus: Lock<Corpus>,
     pub findings: Lock<Findings>,
 }
@@ -43,10 +43,9 @@ impl Shared {
     ) -> Self {
         let hits = Arc::new(Hits::new(settings.edge_count));
         let mut corpus = Corpus::new(hits.clone(), settings.aim.clone(), events.clone());
-        let waiting = saved.corpus.iter().filter(|_| !oracles.kinds.is_empty());
-        let mut unexamined: Vec<_> = waiting.map(|entry| entry.sample.clone()).collect();
+        corpus.restore(saved.corpus);
+        let mut unexamined: Vec<_> = corpus.samples().filter(|_| !oracles.kinds.is_empty()).cloned().collect();
         unexamined.sort_by_key(|sample| sample.origin == Origin::Imported);
-        saved.corpus.into_iter().for_each(|entry| corpus.add(entry));
         let findings = Findings::new(saved.findings, settings.triage.clone(), events.clone());
         Self {
             engine,

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use espalier_ast::Tree;
-use espalier_engine::Executor;
+use espalier_engine::{Execution, Executor};
 use espalier_generate::config::TriageRules;
 use espalier_generate::observe::{Observations, instrument};
 
 use crate::findings::{Replayer, Reproduction, Triage};
+use crate::flags::is_the_scripts_fault;
 use crate::oracles::{Examiner, Verdict, judge};
 use crate::settings::Timeouts;
 use crate::tuning::STANDALONE_TIMEOUT;
-use crate::{Error, Finding, FindingKind, Oracles};
+use crate::{Error, Finding, FindingKind, Oracles, Sample};
 
 /// Reproduces and reduces what a program shows, under the executor's flags, as a campaign does.
 ///
@@ -52,13 +53,13 @@ pub fn examine(
     Oracles::new(oracles, None).kinds.into_iter().map(ask).collect()
 }
 
-/// Takes a finding through all of triage, from the reproducer that it has.
+/// Takes a finding through all of triage, from the reproducer that it has. What an interrupt leaves is no evidence.
 pub fn triage(executor: &mut Executor, finding: Finding, rules: &TriageRules) -> Result<Finding, Error> {
     executor.set_flags(&finding.flags);
     let timeouts = Timeouts::calibrated(executor.calibrate_timeout()?);
     executor.mute_all()?;
     let mut triage = Triage::new(finding, rules.clone(), timeouts, STANDALONE_TIMEOUT);
-    while !triage.finding().triaged {
+    while !triage.finding().triaged && !executor.is_interrupted() {
         triage.step(executor)?;
     }
     Ok(triage.finding().clone())
@@ -76,4 +77,13 @@ pub fn observe(executor: &mut Executor, prelude: Option<&str>, tree: &Tree) -> R
     let source = instrument(tree, &executor.engine().profile().print);
     let script = crate::script(prelude, &source);
     Ok(Observations::read(tree, &executor.run(&script, STANDALONE_TIMEOUT)?.printed()))
+}
+
+/// Runs a stored sample under the executor's flags. None where this engine cannot be given it.
+pub fn replay<'a>(executor: &'a mut Executor, sample: &Sample) -> Result<Option<Execution<'a>>, Error> {
+    let script = sample.script();
+    match executor.run(&script, STANDALONE_TIMEOUT) {
+        Err(error) if is_the_scripts_fault(&error, &script) => Ok(None),
+        execution => Ok(Some(execution?)),
+    }
 }

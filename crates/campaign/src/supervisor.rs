@@ -93,7 +93,8 @@ impl Supervisor<'_> {
             match commands.recv_timeout(TICK) {
                 Ok(Command::Stop) => break,
                 Ok(Command::Add(entries)) => {
-                    self.shared.unexamined.lock().extend(entries.iter().map(|entry| entry.sample.clone()));
+                    let suspects = entries.iter().filter(|_| !self.shared.oracles.kinds.is_empty());
+                    self.shared.unexamined.lock().extend(suspects.map(|entry| Arc::new(entry.sample.clone())));
                     entries.into_iter().for_each(|entry| self.shared.corpus.lock().add(entry));
                 }
                 Ok(Command::Reconfigure(config)) => self.reconfigure(&config),

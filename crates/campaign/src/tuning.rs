@@ -7,6 +7,9 @@ use std::time::Duration;
 
 /// Generation's share of the time spent on new samples. Its yield decides where in the range it lies.
 pub const GENERATION_SHARE: RangeInclusive<f64> = 0.1..=0.9;
+/// While the corpus is replayed on a new build. The other shares are of what it leaves. The more that fuzzing gets
+/// meanwhile, the more samples it keeps for edges that the corpus was about to reach.
+pub const REPLAY_SHARE: f64 = 0.8;
 pub const MINIMISATION_SHARE: f64 = 0.1;
 /// While a new signature waits for its first reproducer, which is seldom.
 pub const TRIAGE_SHARE: f64 = 0.3;

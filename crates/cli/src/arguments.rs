@@ -16,6 +16,7 @@ use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::{CoverageArguments, TargetArgument};
 use crate::experiments::ExperimentCommand;
 use crate::findings::FindingsCommand;
+use crate::keeping::{DistillArguments, OnFindingArguments};
 use crate::keys::{ActivityArguments, KeyCommand};
 use crate::proposals::ProposalCommand;
 use crate::serve::ServeArguments;
@@ -75,6 +76,11 @@ pub enum Command {
         /// Make this code the campaign's target: function:GLOB, file:GLOB, file:PATH:FROM-TO or patch:FILE
         #[arg(long = "target", value_name = "TARGET")]
         targets: Vec<TargetArgument>,
+        /// Also run each sample of the corpus on this engine, such as an ASan build; '' for none [default: the campaign's]
+        #[arg(long, value_name = "NAME")]
+        second_engine: Option<String>,
+        #[command(flatten)]
+        on_finding: OnFindingArguments,
         /// Serve the panel and the REST API meanwhile
         #[arg(long)]
         serve: bool,
@@ -156,7 +162,14 @@ pub enum Command {
     /// Print a file as Espalier writes it
     Print(SyntaxArguments),
     /// Serve the panel and the REST API, and run the campaigns that are started there
-    Serve(ServeArguments),
+    Serve {
+        #[command(flatten)]
+        server: ServeArguments,
+        #[command(flatten)]
+        on_finding: OnFindingArguments,
+    },
+    /// Copy the workspace into a new file, also while it is being fuzzed
+    Backup { file: PathBuf },
     /// Issue, list and revoke keys to the server
     #[command(subcommand)]
     Key(KeyCommand),
@@ -236,6 +249,8 @@ pub enum CorpusCommand {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// Drop the samples that the coverage does not need, except those that a user has added or steered
+    Distill(DistillArguments),
     /// List the samples
     List,
     /// Find samples by structure, text, origin, priority and tag, and change all matches

@@ -60,6 +60,9 @@ pub struct ChoiceArguments {
     /// A registered engine
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
+    /// Another engine, such as an ASan build, that runs each sample of the corpus once; '' for none
+    #[arg(long, value_name = "NAME")]
+    second_engine: Option<String>,
     /// How many engines run at once
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroU32>,
@@ -68,8 +71,8 @@ pub struct ChoiceArguments {
 }
 
 impl From<ChoiceArguments> for Choices {
-    fn from(ChoiceArguments { engine, jobs, oracles }: ChoiceArguments) -> Self {
-        Self { engine, jobs, oracles: oracles.given() }
+    fn from(ChoiceArguments { engine, second_engine, jobs, oracles }: ChoiceArguments) -> Self {
+        Self { engine, second_engine, jobs, oracles: oracles.given() }
     }
 }
 

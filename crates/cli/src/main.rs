@@ -10,6 +10,7 @@ mod display;
 mod experiments;
 mod findings;
 mod interrupt;
+mod keeping;
 mod keys;
 mod proposals;
 mod serve;
@@ -101,14 +102,26 @@ impl Handler {
                 oracles,
                 oracle_share,
                 targets,
+                second_engine,
+                on_finding,
                 serve,
                 server,
             } => {
                 let oracles = oracles.given().map(|kinds| Oracles::new(&kinds, oracle_share));
                 let config = config.as_deref().map(Source::read).transpose()?;
                 let targets = targets.into_iter().map(TargetArgument::read).collect::<Result<_>>()?;
-                let request =
-                    FuzzRequest { engine: engine.into(), config, time, executions, jobs, seed, oracles, targets };
+                let request = FuzzRequest {
+                    engine: engine.into(),
+                    second_engine,
+                    config,
+                    time,
+                    executions,
+                    jobs,
+                    seed,
+                    oracles,
+                    targets,
+                };
+                let _command = self.on_finding(on_finding, serve);
                 self.fuzz(&request, serve.then_some(server))
             }
             Command::Campaign(command) => self.campaign(command),
@@ -140,7 +153,11 @@ impl Handler {
             Command::Ast { syntax, paths: true } => self.show(syntax::paths(&syntax_request(syntax)?)?),
             Command::Ast { syntax, paths: false } => self.show(syntax::ast(&syntax_request(syntax)?)?),
             Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
-            Command::Serve(arguments) => self.serve(arguments),
+            Command::Serve { server, on_finding } => {
+                let _command = self.on_finding(on_finding, true);
+                self.serve(server)
+            }
+            Command::Backup { file } => self.backup(&file),
             Command::Key(command) => self.key(command),
             Command::Activity(arguments) => self.activity(arguments),
             Command::Proposal(command) => self.proposal(command),
@@ -156,10 +173,10 @@ impl Handler {
     }
 
     fn fuzz(&self, request: &FuzzRequest, server: Option<ServeArguments>) -> Result<ExitCode> {
-        let (stop, mut live, mut logged) = (interrupt::flag()?, Live::new(), Ok(()));
+        let (stop, mut live, mut logged) = (interrupt::flag()?, Live::new(), None);
         let mut report = |update| {
-            if matches!(update, Update::Started { .. }) {
-                logged = self.log("fuzz", Capability::Manage, json!({ "campaign": self.scope.campaign }));
+            if matches!(update, Update::Started { .. }) && logged.is_none() {
+                logged = Some(self.log("fuzz", Capability::Manage, json!({ "campaign": self.scope.campaign })));
             }
             live.update(update);
         };
@@ -167,7 +184,7 @@ impl Handler {
             Some(arguments) => self.fuzz_and_serve(arguments, request, stop, &mut report)?,
             None => fuzz::fuzz(&self.scope, request, stop, &mut report)?,
         };
-        logged.and_then(|()| self.show(fuzzed))
+        logged.transpose().and_then(|_| self.show(fuzzed))
     }
 
     fn engine(&self, command: EngineCommand) -> Result<ExitCode> {
@@ -188,6 +205,7 @@ impl Handler {
                 self.show(import::import(&self.scope, &request)?)
             }
             CorpusCommand::Export { folder } => self.show(corpus::export(&self.scope, &folder)?),
+            CorpusCommand::Distill(arguments) => self.distill(arguments),
             CorpusCommand::List => self.show(corpus::list(&self.scope)?),
             CorpusCommand::Search(arguments) => self.search(arguments),
             CorpusCommand::Set(arguments) => self.set(arguments),

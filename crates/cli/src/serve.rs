@@ -105,7 +105,7 @@ impl Handler {
         }
         let server = Server::bind(listen, public_url.clone(), display::note)
             .with_context(|| format!("cannot listen on {listen}; --listen takes another address"))?;
-        let manager = Manager::new(self.scope.workspace.clone(), cores, false);
+        let manager = Manager::new(self.scope.workspace.clone(), cores, false).telling(display::note);
         let api = Arc::new(Api::open(&self.scope.workspace, sources, manager)?);
 
         let url = format!("http://{}", server.address());

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
@@ -23,10 +23,10 @@ use crate::{EngineError, Profile, Registration, Shell, SourceMap, StartFailure};
 pub struct Engine(Arc<Resolved>);
 
 struct Resolved {
-    name: String,
+    registration: Registration,
     build_id: String,
-    /// When the files that the build id is of were written.
-    modified: Vec<SystemTime>,
+    /// Of the files that the build id is of.
+    stamps: Vec<Stamp>,
     profile: Profile,
     confinement: Confinement,
     program: Program,
@@ -34,6 +34,9 @@ struct Resolved {
     /// Read when it is first needed.
     code: OnceLock<Arc<Code>>,
 }
+
+/// When a file was written, its size and its inode. Some build systems give every file the same time.
+type Stamp = (SystemTime, u64, u64);
 
 /// An executable and what goes with it.
 struct Program {
@@ -56,12 +59,12 @@ impl Engine {
             Shell::Stock { path, args } => Program::stock(path, args, &profile)
                 .map_err(|cause| EngineError::Stock { path: path.clone(), cause })?,
         };
-        let modified = program.modified()?;
+        let stamps = program.stamps()?;
         let build_id = program.build_id(&profile)?;
         Ok(Self(Arc::new(Resolved {
-            name: registration.name.clone(),
+            registration: registration.clone(),
             build_id,
-            modified,
+            stamps,
             profile,
             confinement,
             stacks: Stacks::new(&program.path)?,
@@ -71,7 +74,22 @@ impl Engine {
     }
 
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.0.registration.name
+    }
+
+    pub fn registration(&self) -> &Registration {
+        &self.0.registration
+    }
+
+    /// Whether this is still what the registration stands for: no file was written anew, and no link was moved.
+    pub fn is_build_of(&self, registration: &Registration) -> bool {
+        let leads_here = match &registration.shell {
+            Shell::Builtin => true,
+            Shell::Reprl { path, .. } | Shell::Stock { path, .. } => {
+                path.canonicalize().is_ok_and(|it| it == self.path())
+            }
+        };
+        *registration == self.0.registration && leads_here && self.check_unchanged().is_ok()
     }
 
     /// Sixteen hex digits that change with the binary, the files beside it that it loads, its arguments
@@ -149,7 +167,7 @@ impl Engine {
 
     /// Another build numbers its edges differently, so its coverage must not be mixed with this one's.
     pub(crate) fn check_unchanged(&self) -> Result<(), EngineError> {
-        let unchanged = self.0.program.modified().is_ok_and(|modified| modified == self.0.modified);
+        let unchanged = self.0.program.stamps().is_ok_and(|stamps| stamps == self.0.stamps);
         if unchanged { Ok(()) } else { Err(EngineError::Rebuilt(self.path().into())) }
     }
 
@@ -200,9 +218,10 @@ impl Program {
         Ok(Self { path, args: args.to_vec(), files, image: None })
     }
 
-    /// When the executable and each of its files was written.
-    fn modified(&self) -> io::Result<Vec<SystemTime>> {
-        self.files.iter().chain([&self.path]).map(|file| file.metadata()?.modified()).collect()
+    /// Of the executable and each of its files.
+    fn stamps(&self) -> io::Result<Vec<Stamp>> {
+        let stamp = |file: fs::Metadata| Ok((file.modified()?, file.len(), file.ino()));
+        self.files.iter().chain([&self.path]).map(|file| stamp(file.metadata()?)).collect()
     }
 
     fn build_id(&self, profile: &Profile) -> Result<String, EngineError> {

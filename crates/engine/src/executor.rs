@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use espalier_sandbox::Sandbox;
@@ -146,6 +146,10 @@ impl Executor {
     /// While `interrupt` is true, a script that does not end at once is cut short as [`Outcome::TimedOut`].
     pub fn set_interrupt(&mut self, interrupt: Arc<AtomicBool>) {
         self.interrupt = interrupt;
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
     }
 
     /// False when the next script will start a process, which is when new flags cost nothing.

@@ -4,6 +4,7 @@
 //! makes its own [`Executor`].
 
 mod breakpoints;
+mod cache;
 mod calibrate;
 mod crash;
 mod discover;
@@ -21,6 +22,7 @@ mod registration;
 mod reprl;
 mod trace;
 
+pub use cache::Cache;
 pub use crash::Crash;
 pub use discover::{DiscoveryError, discover};
 pub use edges::EdgeSet;

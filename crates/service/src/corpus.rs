@@ -45,6 +45,7 @@ pub struct SampleDetail {
     #[serde(flatten)]
     pub summary: SampleSummary,
     pub parent: Option<Id>,
+    /// Its smaller form, or its own id if distilling took it out of the corpus.
     pub superseded_by: Option<Id>,
     pub mutations: Vec<Mutation>,
     pub flags: Vec<String>,

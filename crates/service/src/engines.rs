@@ -63,7 +63,7 @@ pub fn add(scope: &Scope, request: &AddRequest) -> Result<Added> {
         Registration::reprl(name, path, args.clone(), profile.as_deref().unwrap_or("generic"))?
     };
     let checks = check_health(&resolve(&engine, *unconfined)?);
-    if let Some(failed) = checks.iter().find(|check| !check.passed && VITAL_CHECKS.contains(&check.name)) {
+    if let Some(failed) = vital_failure(&checks) {
         return Err(Error::UnfitEngine { check: failed.name, detail: failed.detail.clone() });
     }
     let store = scope.create()?;
@@ -97,6 +97,15 @@ impl EngineChoice {
         let own = crate::campaigns::engine_name(&store.campaign(&scope.campaign).settings()?);
         resolve(&find(store, self.name.as_ref().unwrap_or(&own))?, self.unconfined)
     }
+}
+
+pub(crate) fn vital_failure(checks: &[Check]) -> Option<&Check> {
+    checks.iter().find(|check| !check.passed && VITAL_CHECKS.contains(&check.name))
+}
+
+/// Whether the engine's name still stands for this build. One that was only removed from the list stays in use.
+pub(crate) fn is_current(store: &Store, engine: &Engine) -> bool {
+    engine.is_build_of(find(store, engine.name()).as_ref().unwrap_or(engine.registration()))
 }
 
 pub(crate) fn resolve(registration: &Registration, unconfined: bool) -> Result<Engine> {

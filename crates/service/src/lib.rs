@@ -7,12 +7,14 @@
 pub mod access;
 pub mod activity;
 pub mod api;
+pub mod backup;
 pub mod campaigns;
 pub mod config;
 pub mod corpus;
 pub mod coverage;
 mod descriptions;
 mod diff;
+pub mod distill;
 pub mod doctor;
 pub mod engines;
 mod error;

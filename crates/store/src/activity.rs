@@ -11,6 +11,9 @@ use serde_json::{Map, Value};
 use crate::columns::{Json, Word};
 use crate::{Capability, Result, Store};
 
+/// For each key, and for the command line. No key can push another's entries out.
+const KEPT_OF_A_KEY: u32 = 20_000;
+
 /// One change.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Activity {
@@ -40,7 +43,12 @@ impl Store {
     pub fn log(&self, activity: &Activity) -> Result<()> {
         let Activity { time, user, key, operation, campaign, capability, request } = activity;
         let values = (time.cast_signed(), user, key, operation, campaign, Word(capability), request.as_ref().map(Json));
-        self.execute("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+        self.write(|| {
+            self.execute("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
+            let sql = "DELETE FROM activity WHERE key IS ?1 AND rowid <=
+                       (SELECT rowid FROM activity WHERE key IS ?1 ORDER BY rowid DESC LIMIT 1 OFFSET ?2)";
+            self.execute(sql, (key, KEPT_OF_A_KEY)).map(drop)
+        })
     }
 
     /// Some of the matching entries, counted from the newest, and how many match in all.

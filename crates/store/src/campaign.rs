@@ -19,6 +19,8 @@ pub struct Campaign<'a> {
 pub struct Settings {
     /// The one that was chosen for it, or that it has run on since.
     pub engine: Option<String>,
+    /// It runs each sample of the corpus once.
+    pub second_engine: Option<String>,
     pub jobs: Option<NonZeroU32>,
     pub oracles: Oracles,
 }
@@ -72,11 +74,14 @@ impl Campaign<'_> {
     }
 
     pub fn settings(self) -> Result<Settings> {
-        let settings =
-            self.store.query("SELECT engine, jobs, oracles FROM campaigns WHERE name = ?", [self.name], |row| {
-                let (engine, jobs, oracles): (_, _, Option<Json<_>>) = row.try_into()?;
-                Ok(Settings { engine, jobs, oracles: oracles.map(|json| json.0).unwrap_or_default() })
-            });
+        let settings = self.store.query(
+            "SELECT engine, second_engine, jobs, oracles FROM campaigns WHERE name = ?",
+            [self.name],
+            |row| {
+                let (engine, second_engine, jobs, oracles): (_, _, _, Option<Json<_>>) = row.try_into()?;
+                Ok(Settings { engine, second_engine, jobs, oracles: oracles.map(|json| json.0).unwrap_or_default() })
+            },
+        );
         Ok(settings?.pop().unwrap_or_default())
     }
 
@@ -150,8 +155,9 @@ impl Campaign<'_> {
         }
     }
 
-    fn put_settings(self, Settings { engine, jobs, oracles }: &Settings) -> Result<()> {
-        let sql = "UPDATE campaigns SET engine = ?, jobs = ?, oracles = ? WHERE name = ?";
-        self.store.execute(sql, (engine, jobs, Json(oracles), self.name)).map(drop)
+    fn put_settings(self, Settings { engine, second_engine, jobs, oracles }: &Settings) -> Result<()> {
+        let sql = "UPDATE campaigns SET engine = ?1, second_arrival = iif(second_engine IS ?2, second_arrival, 0),
+                   second_engine = ?2, jobs = ?3, oracles = ?4 WHERE name = ?5";
+        self.store.execute(sql, (engine, second_engine, jobs, Json(oracles), self.name)).map(drop)
     }
 }

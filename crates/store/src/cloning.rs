@@ -5,8 +5,8 @@ use crate::{Campaign, Figures, Result};
 /// In each, `?1` is the original and `?2` the clone. The build comes first and the measurements before the steering,
 /// so that each sample is listed once, as measured.
 const COPIES: [&str; 5] = [
-    "UPDATE campaigns SET (engine, build, jobs, oracles, goal) =
-     (SELECT engine, build, jobs, oracles, goal FROM campaigns WHERE name = ?1) WHERE name = ?2",
+    "UPDATE campaigns SET (engine, second_engine, build, builds, jobs, oracles, goal) =
+     (SELECT engine, second_engine, build, builds, jobs, oracles, goal FROM campaigns WHERE name = ?1) WHERE name = ?2",
     "INSERT INTO revisions SELECT ?2, number, configuration, note, undoes_to, created FROM revisions WHERE campaign = ?1",
     "INSERT INTO targets SELECT ?2, name, reached, edges, patch FROM targets WHERE campaign = ?1 ORDER BY rowid",
     "INSERT INTO measurements SELECT ?2, sample, build, ending, nanoseconds, edges, gained FROM measurements

@@ -153,8 +153,14 @@ impl Campaign<'_> {
         self.change_finding(finding, change, text)
     }
 
-    pub fn set_rechecks(self, finding: Id, rechecks: &[Recheck]) -> Result<()> {
-        self.change_finding(finding, "rechecks = ?3", Json(rechecks))
+    /// Each takes the place of the last on its engine.
+    pub fn add_rechecks(self, finding: Id, rechecks: &[Recheck]) -> Result<()> {
+        self.write(|| {
+            let mut latest = self.findings(&[finding])?.pop().map(|stored| stored.rechecks).unwrap_or_default();
+            latest.retain(|old| rechecks.iter().all(|new| new.engine != old.engine));
+            latest.extend_from_slice(rechecks);
+            self.change_finding(finding, "rechecks = ?3", Json(latest))
+        })
     }
 
     /// For a run on this engine. One that was found on another and is not yet triaged is only counted there.
@@ -182,7 +188,7 @@ impl Campaign<'_> {
         self.change_finding(finding, "count = count + ?3", times as i64)
     }
 
-    fn insert_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
+    pub(crate) fn insert_finding(self, finding: &Finding, engine: &str, build: &str) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO reproducers SELECT id FROM samples
                    WHERE campaign = ? AND id = ? AND substr(?, -length(source)) = source";
         self.store.execute(sql, (self.name, finding.sample.map(Word), &finding.original))?;
@@ -205,7 +211,7 @@ impl Campaign<'_> {
         self.store.execute(sql, values).map(drop)
     }
 
-    fn change_finding(self, finding: Id, change: &'static str, value: impl rusqlite::ToSql) -> Result<()> {
+    pub(crate) fn change_finding(self, finding: Id, change: &'static str, value: impl rusqlite::ToSql) -> Result<()> {
         let sql = format!("UPDATE findings SET {change} WHERE campaign = ?1 AND id = ?2");
         self.store.execute(&sql, (self.name, Word(finding), value)).map(drop)
     }

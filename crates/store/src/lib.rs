@@ -1,13 +1,16 @@
 //! The workspace: a folder with one SQLite database, which several processes may use at once.
 //!
 //! A [`Store`] holds what all campaigns share. A [`Campaign`] is the part that belongs to one of
-//! them, and a [`Run`] is the sole right to fuzz it. Each write is one transaction, on disk when it returns.
+//! them, and a [`Claim`] is the sole right to fuzz it. Each write is one transaction, on disk when it returns.
 
 mod activity;
+mod backup;
+mod builds;
 mod campaign;
 mod cloning;
 mod columns;
 mod configurations;
+mod distilling;
 mod engines;
 mod error;
 mod experiments;
@@ -23,12 +26,14 @@ mod notebook;
 mod observer;
 mod open;
 mod proposals;
+mod resuming;
 mod run;
 mod samples;
 mod search;
 mod steering;
 mod targets;
 mod tool_calls;
+mod unattended;
 
 pub use activity::{Activity, ActivityFilter};
 pub use campaign::{Campaign, Settings, Standing};
@@ -43,7 +48,7 @@ pub use notebook::{Goal, SharedNote};
 pub use observer::ObservedStep;
 pub use open::Store;
 pub use proposals::{Decision, Motion, Proposal, ProposalState};
-pub use run::Run;
+pub use run::{Claim, Run};
 pub use samples::{Import, StoredSample};
 pub use search::Search;
 pub use steering::Adjustment;

@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 const DATABASE: &str = "workspace.sqlite";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Espl");
+/// The write-ahead log grows during a long read, such as a backup, and is then cut back to this.
+const KEPT_LOG_BYTES: i64 = 64 << 20;
 
 /// A workspace's format is the number of these that it has had. Add to the end; never edit one that was released.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
@@ -32,25 +34,35 @@ impl Store {
 
     /// Opens the workspace to look at it. One that does not exist reads as empty, and is not created.
     pub fn open(folder: &Path) -> Result<Self> {
-        if folder.join(DATABASE).try_exists().map_err(Error::at(folder))? {
+        if Self::exists(folder)? {
             return Self::create(folder);
         }
         Self::prepare(Connection::open_in_memory()?, folder)
+    }
+
+    pub fn exists(folder: &Path) -> Result<bool> {
+        folder.join(DATABASE).try_exists().map_err(Error::at(folder))
     }
 
     fn prepare(connection: Connection, folder: &Path) -> Result<Self> {
         connection.busy_timeout(Duration::from_secs(60))?;
         let format = format_of(&connection, folder.join(DATABASE))?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
+        connection.pragma_update(None, "journal_size_limit", KEPT_LOG_BYTES)?;
         let store = Self { connection, folder: folder.to_owned() };
-        if format < FORMAT {
-            store.write(|| {
-                MIGRATIONS[format as usize..].iter().try_for_each(|sql| store.connection.execute_batch(sql))?;
-                store.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-                Ok(store.connection.pragma_update(None, "user_version", FORMAT)?)
-            })?;
-        }
+        store.migrate(format, MIGRATIONS)?;
         Ok(store)
+    }
+
+    fn migrate(&self, format: u32, migrations: &[&str]) -> Result<()> {
+        if format as usize == migrations.len() {
+            return Ok(());
+        }
+        self.write(|| {
+            migrations[format as usize..].iter().try_for_each(|sql| self.connection.execute_batch(sql))?;
+            self.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+            Ok(self.connection.pragma_update(None, "user_version", migrations.len() as u32)?)
+        })
     }
 
     /// Makes all of the changes or none.
@@ -82,6 +94,21 @@ fn format_of(connection: &Connection, path: PathBuf) -> Result<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn migrations_happen_all_together_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::create(folder.path()).unwrap();
+        store.put_preset("mine", "old", None, true).unwrap();
+        let migrate = |more: &[&str]| store.migrate(FORMAT, &[MIGRATIONS, more].concat());
+        let change = "UPDATE presets SET configuration = 'new'";
+
+        assert!(migrate(&[change, "DROP TABLE absent"]).is_err());
+        assert_eq!(Store::open(folder.path()).unwrap().presets().unwrap(), [("old".into(), None)]);
+        migrate(&[change]).unwrap();
+        assert_eq!(store.presets().unwrap(), [("new".into(), None)]);
+        assert!(matches!(Store::open(folder.path()), Err(Error::Newer { found, .. }) if found == FORMAT + 1));
+    }
 
     #[test]
     fn a_full_disk_is_named_and_loses_nothing() {

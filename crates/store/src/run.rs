@@ -1,13 +1,21 @@
 //! The sole right to fuzz a campaign, and the writing of its events.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use espalier_campaign::{Entry, Event, Saved, Statistics, Yield};
 
+use crate::builds::KEPT_BUILDS;
 use crate::lock::Lock;
 use crate::{Campaign, Error, Figures, Result, Revision};
 
-/// Holds a campaign's lock.
+/// Holds a campaign's lock, from one run to the next.
+pub struct Claim<'a> {
+    pub campaign: Campaign<'a>,
+    lock: Arc<Lock>,
+}
+
+/// The fuzzing of one build. It shares the lock.
 pub struct Run<'a> {
     pub campaign: Campaign<'a>,
     engine: String,
@@ -23,37 +31,36 @@ pub struct Run<'a> {
     changes: i64,
     /// The last revision that it was told of.
     revision: u32,
-    _lock: Lock,
+    _lock: Arc<Lock>,
 }
 
 impl<'a> Campaign<'a> {
-    /// Takes the lock, or refuses at once. Nothing changes until [`Run::start`].
-    pub fn lock(self, build: &str) -> Result<Run<'a>> {
-        let lock = self.take_lock()?;
-        let figures = match self.standing()? {
-            Some(standing) if standing.archived => return Err(Error::Archived(self.name.to_owned())),
-            standing => standing.map(|standing| standing.figures).unwrap_or_default(),
-        };
+    /// Takes the lock, or refuses at once.
+    pub fn claim(self) -> Result<Claim<'a>> {
+        let lock = Arc::new(self.take_lock()?);
+        match self.standing()? {
+            Some(standing) if standing.archived => Err(Error::Archived(self.name.to_owned())),
+            _ => Ok(Claim { campaign: self, lock }),
+        }
+    }
+}
+
+impl<'a> Claim<'a> {
+    /// Nothing changes until [`Run::start`].
+    pub fn run(&self, build: &str) -> Result<Run<'a>> {
+        let campaign = self.campaign;
+        let figures = campaign.standing()?.map(|standing| standing.figures).unwrap_or_default();
         Ok(Run {
-            campaign: self,
+            campaign,
             engine: String::new(),
             build: build.to_owned(),
-            earlier: (figures, self.yields()?),
+            earlier: (figures, campaign.yields()?),
             latest: figures,
             point: None,
             arrival: 0,
             changes: 0,
             revision: 0,
-            _lock: lock,
-        })
-    }
-
-    /// What a run on this build of an engine starts from.
-    pub fn saved(self, engine: &str, build: &str) -> Result<Saved> {
-        Ok(Saved {
-            corpus: self.corpus(Some(build))?.into_iter().map(|stored| stored.entry).collect(),
-            findings: self.findings_to_resume(engine)?,
-            earlier_runs: self.column::<u32>("runs")?.unwrap_or(0).into(),
+            _lock: self.lock.clone(),
         })
     }
 }
@@ -65,9 +72,11 @@ impl Run<'_> {
         (self.arrival, self.changes) = (store.last_arrival()?, self.campaign.changes()?);
         self.engine = engine.to_owned();
         let saved = self.campaign.saved(engine, &self.build)?;
-        let sql =
-            "UPDATE campaigns SET engine = ?, build = ?, run_jobs = ?, failure = NULL, runs = runs + 1 WHERE name = ?";
-        self.campaign.write(|| store.execute(sql, (engine, &self.build, jobs as i64, name)))?;
+        self.campaign.write(|| {
+            let sql = "UPDATE campaigns SET engine = ?, run_jobs = ?, failure = NULL, runs = runs + 1 WHERE name = ?";
+            store.execute(sql, (engine, jobs as i64, name))?;
+            self.campaign.move_to(&self.build, KEPT_BUILDS)
+        })?;
         Ok(saved)
     }
 

@@ -1,7 +1,7 @@
 //! Samples, their shared preludes and their measurements.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry::Vacant;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +14,12 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::columns::{Edges, Json, Word};
 use crate::{Campaign, Result, Store};
 
+pub(crate) const ENTRY: &str = "id, source, prelude, origin, parent, seed, flags, plan, priority, share";
+pub(crate) const MEASUREMENT: &str = "ending, nanoseconds, gained";
+
 type PreludeHash = [u8; 16];
+/// Those that have been read, so that samples share them.
+pub(crate) type Preludes = HashMap<PreludeHash, Arc<str>>;
 
 /// A sample, and the file that it was read from.
 pub struct Import {
@@ -26,7 +31,7 @@ pub struct StoredSample {
     pub entry: Entry,
     pub imported_from: Option<String>,
     pub tags: Vec<String>,
-    /// The smaller sample that took its place in the active corpus.
+    /// The smaller sample that took its place in the active corpus, or its own id if distilling took it out.
     pub superseded_by: Option<Id>,
 }
 
@@ -51,6 +56,14 @@ impl Campaign<'_> {
         self.select(build, "samples.campaign = ?1 AND superseded_by IS ?3", &Null)
     }
 
+    /// The next few samples of the active corpus, and the position that they end at. The corpus begins after 0.
+    pub fn corpus_after(self, build: Option<&str>, position: i64, limit: u32) -> Result<(Vec<StoredSample>, i64)> {
+        let sql = "SELECT arrival FROM listing WHERE campaign = ? AND arrival > ? ORDER BY arrival LIMIT ?";
+        let arrivals: Vec<i64> = self.store.query(sql, (self.name, position, limit), |row| row.get(0))?;
+        let samples = self.select(build, "arrival IN (SELECT value FROM json_each(?3))", &Json(&arrivals))?;
+        Ok((samples, arrivals.last().copied().unwrap_or(position)))
+    }
+
     /// The samples, superseded ones included, whose ids begin with these digits. Two are enough to know of several.
     pub fn find_samples(self, build: Option<&str>, prefix: &str) -> Result<Vec<StoredSample>> {
         let condition =
@@ -61,25 +74,24 @@ impl Campaign<'_> {
     /// In the condition, `?1` is the campaign and `?3` the value.
     pub(crate) fn select(self, build: Option<&str>, condition: &str, value: &dyn ToSql) -> Result<Vec<StoredSample>> {
         let sql = format!(
-            "SELECT samples.*, priority, share, plan, ending, nanoseconds, gained,
+            "SELECT {ENTRY}, {MEASUREMENT}, mutations, imported_from, superseded_by,
              (SELECT json_group_array(tag) FROM tags WHERE tags.arrival = samples.arrival) AS tags
              FROM samples JOIN steering USING (arrival)
              LEFT JOIN measurements ON measurements.campaign = ?1 AND sample = id AND build = ?2
              WHERE {condition} ORDER BY arrival"
         );
-        let rows = self.store.query(&sql, (self.name, build, value), |row| Ok((read(row)?, row.get("prelude")?)))?;
-        let mut preludes = HashMap::<PreludeHash, Option<Arc<str>>>::new();
-        let attach = |(mut stored, hash): (StoredSample, Option<PreludeHash>)| {
-            if let Some(hash) = hash {
-                if let Vacant(unread) = preludes.entry(hash) {
-                    let sql = "SELECT source FROM preludes WHERE hash = ?";
-                    unread.insert(self.store.query(sql, [hash], |row| row.get(0))?.pop());
-                }
-                stored.entry.sample.prelude = preludes[&hash].clone();
-            }
-            Ok(stored)
-        };
-        rows.into_iter().map(attach).collect()
+        let mut preludes = Preludes::default();
+        self.store.query(&sql, (self.name, build, value), |row| {
+            let mut entry = read_entry(row, &mut preludes, self.store)?;
+            entry.measurement = read_measurement(row, row.as_ref().column_index("ending")?)?;
+            entry.sample.mutations = row.get::<_, Json<_>>("mutations")?.0;
+            Ok(StoredSample {
+                entry,
+                tags: row.get::<_, Json<_>>("tags")?.0,
+                imported_from: row.get("imported_from")?,
+                superseded_by: row.get::<_, Option<Word<_>>>("superseded_by")?.map(|id| id.0),
+            })
+        })
     }
 
     pub(crate) fn keep(self, entry: &Entry, supersedes: Option<Id>, build: &str) -> Result<()> {
@@ -159,32 +171,33 @@ impl Campaign<'_> {
     }
 }
 
-/// All but the prelude.
-fn read(row: &Row) -> rusqlite::Result<StoredSample> {
-    let optional_id = |column| Ok::<_, rusqlite::Error>(row.get::<_, Option<Word<Id>>>(column)?.map(|id| id.0));
-    let sample = Sample {
-        id: row.get::<_, Word<_>>("id")?.0,
-        source: row.get("source")?,
-        prelude: None,
-        origin: row.get::<_, Word<_>>("origin")?.0,
-        parent: optional_id("parent")?,
-        mutations: row.get::<_, Json<_>>("mutations")?.0,
-        seed: row.get::<_, Option<i64>>("seed")?.map(i64::cast_unsigned),
-        flags: row.get::<_, Json<_>>("flags")?.0,
-        plan: row.get::<_, Option<Json<_>>>("plan")?.map(|plan| plan.0),
-    };
-    let measurement = match row.get("ending")? {
-        Some(Word(ending)) => Some(Measurement {
-            ending,
-            cost: Duration::from_nanos(row.get::<_, i64>("nanoseconds")? as u64),
-            gained: row.get::<_, Edges<_>>("gained")?.0,
-        }),
+/// Of a row that begins with [`ENTRY`]. That is all but the mutations and the measurement.
+pub(crate) fn read_entry(row: &Row, preludes: &mut Preludes, store: &Store) -> rusqlite::Result<Entry> {
+    let sql = "SELECT source FROM preludes WHERE hash = ?";
+    let prelude = match row.get::<_, Option<PreludeHash>>(2)?.map(|hash| (hash, preludes.entry(hash))) {
+        Some((_, Occupied(read))) => Some(read.get().clone()),
+        Some((hash, Vacant(unread))) => {
+            Some(unread.insert(store.connection.query_one(sql, [hash], |row| row.get(0))?).clone())
+        }
         None => None,
     };
-    Ok(StoredSample {
-        entry: Entry { sample, priority: row.get::<_, Word<_>>("priority")?.0, share: row.get("share")?, measurement },
-        tags: row.get::<_, Json<_>>("tags")?.0,
-        imported_from: row.get("imported_from")?,
-        superseded_by: optional_id("superseded_by")?,
-    })
+    let sample = Sample {
+        id: row.get::<_, Word<_>>(0)?.0,
+        source: row.get(1)?,
+        prelude,
+        origin: row.get::<_, Word<_>>(3)?.0,
+        parent: row.get::<_, Option<Word<_>>>(4)?.map(|id| id.0),
+        mutations: Vec::new(),
+        seed: row.get::<_, Option<i64>>(5)?.map(i64::cast_unsigned),
+        flags: row.get::<_, Json<_>>(6)?.0,
+        plan: row.get::<_, Option<Json<_>>>(7)?.map(|plan| plan.0),
+    };
+    Ok(Entry { sample, priority: row.get::<_, Word<_>>(8)?.0, share: row.get(9)?, measurement: None })
+}
+
+/// Of a row that has [`MEASUREMENT`] from this column on.
+pub(crate) fn read_measurement(row: &Row, first: usize) -> rusqlite::Result<Option<Measurement>> {
+    let Some(Word(ending)) = row.get(first)? else { return Ok(None) };
+    let cost = Duration::from_nanos(row.get::<_, i64>(first + 1)? as u64);
+    Ok(Some(Measurement { ending, cost, gained: row.get::<_, Edges<_>>(first + 2)?.0 }))
 }

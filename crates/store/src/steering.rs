@@ -88,7 +88,7 @@ impl Campaign<'_> {
 
     fn active_arrival(self, sample: Id) -> Result<i64> {
         let (arrival, smaller) = self.arrival(sample)?;
-        smaller.map_or(Ok(arrival), |smaller| self.active_arrival(smaller))
+        smaller.filter(|&smaller| smaller != sample).map_or(Ok(arrival), |smaller| self.active_arrival(smaller))
     }
 
     /// A sample's row, and what superseded it.

@@ -32,6 +32,8 @@ pub struct Corpus {
     positions: FxHashMap<Id, usize>,
     /// Samples that no job has taken yet for their first run.
     waiting: VecDeque<Arc<Sample>>,
+    /// The same, for a corpus that comes from another build. They take turns with fuzzing.
+    replays: VecDeque<Arc<Sample>>,
     unmeasured: u64,
     lottery: Lottery,
     /// The samples that have a share of the time, by their shares.
@@ -85,6 +87,7 @@ impl Corpus {
             slots: Vec::new(),
             positions: FxHashMap::default(),
             waiting: VecDeque::new(),
+            replays: VecDeque::new(),
             unmeasured: 0,
             lottery: Lottery::default(),
             chosen: Lottery::default(),
@@ -94,6 +97,20 @@ impl Corpus {
             hits,
             events,
         }
+    }
+
+    /// Takes what earlier runs left.
+    pub fn restore(&mut self, entries: Vec<Entry>) {
+        self.positions.reserve(entries.len());
+        entries.into_iter().for_each(|entry| self.add(entry));
+        // Only a new build leaves a sample unmeasured that the campaign made itself.
+        if self.waiting.iter().any(|sample| sample.origin != Origin::Imported) {
+            self.replays = std::mem::take(&mut self.waiting);
+        }
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = &Arc<Sample>> {
+        self.slots.iter().map(|slot| &slot.sample)
     }
 
     /// Adds a sample that is already stored.
@@ -142,8 +159,8 @@ impl Corpus {
         gained
     }
 
-    pub fn take_unmeasured(&mut self) -> Option<Arc<Sample>> {
-        self.waiting.pop_front()
+    pub fn take_unmeasured(&mut self, may_replay: bool) -> Option<Arc<Sample>> {
+        self.waiting.pop_front().or_else(|| self.replays.pop_front_if(|_| may_replay))
     }
 
     /// Records the first run of a sample from [`Corpus::take_unmeasured`].

@@ -71,6 +71,7 @@ impl Replayer {
         let patience = if rate > 0.0 { MISS_CHANCE.log(1.0 - rate).ceil() as usize } else { 0 };
         let (recipe, mut result, mut obstacles) = (Recipe::of(finding), Reproduction::default(), 0);
         while result.obstacle.is_none()
+            && !executor.is_interrupted()
             && (wants_more(&result.attempts) || result.same.is_none() && result.attempts.len() < patience)
         {
             let replay = self.run(executor, finding, &recipe, true, timeout)?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::tuning::{GENERATION_SHARE, HALF_LIFE, MINIMISATION_SHARE, OVERTIME_SHARE, TRIAGE_SHARE};
+use crate::tuning::{GENERATION_SHARE, HALF_LIFE, MINIMISATION_SHARE, OVERTIME_SHARE, REPLAY_SHARE, TRIAGE_SHARE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -26,6 +26,8 @@ pub struct Ledger {
     oracle_share: f64,
     /// The part of the stages' time that new samples spent past the short timeout.
     overtime_seconds: f64,
+    /// Beside the stages' time.
+    replay_seconds: f64,
     since_halving: Duration,
     /// What users have set aside for following chosen samples.
     pub chosen_share: f64,
@@ -42,12 +44,17 @@ impl Ledger {
         if self.since_halving >= HALF_LIFE {
             self.since_halving = Duration::ZERO;
             self.overtime_seconds /= 2.0;
+            self.replay_seconds /= 2.0;
             self.accounts = self.accounts.map(|old| Account { seconds: old.seconds / 2.0, reward: old.reward / 2.0 });
         }
     }
 
     pub fn charge_overtime(&mut self, time: Duration) {
         self.overtime_seconds += time.as_secs_f64();
+    }
+
+    pub fn charge_replay(&mut self, time: Duration) {
+        self.replay_seconds += time.as_secs_f64();
     }
 
     /// The root keeps one lucky sample from deciding the split for a long time.
@@ -71,6 +78,10 @@ impl Ledger {
 
     pub fn allows_overtime(&self) -> bool {
         self.overtime_seconds <= OVERTIME_SHARE * self.seconds()
+    }
+
+    pub fn allows_replay(&self) -> bool {
+        self.replay_seconds <= REPLAY_SHARE * (self.replay_seconds + self.seconds())
     }
 
     fn generation_share(&self) -> f64 {
@@ -113,6 +124,21 @@ mod tests {
             stage == Stage::Follow
         });
         assert!(follows.count().abs_diff(3000) < 100);
+    }
+
+    #[test]
+    fn a_replay_leaves_time_for_fuzzing() {
+        let (mut ledger, step) = (Ledger::default(), Duration::from_millis(10));
+        let replays = (0..10_000).filter(|_| {
+            let replays = ledger.allows_replay();
+            if replays {
+                ledger.charge_replay(step)
+            } else {
+                ledger.charge(Stage::Mutate, step)
+            }
+            replays
+        });
+        assert!((replays.count() as f64 / 10_000.0 - REPLAY_SHARE).abs() < 0.01);
     }
 
     #[test]

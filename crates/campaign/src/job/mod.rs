@@ -78,11 +78,13 @@ impl<'a> Job<'a> {
                 let fresh = Self::new(self.shared, self.observer, self.rng)?;
                 self = Self { triage: self.triage, suspects: self.suspects, ..fresh };
             }
-            let unmeasured = self.shared.corpus.lock().take_unmeasured();
+            let unmeasured = self.shared.corpus.lock().take_unmeasured(self.ledger.allows_replay());
             match unmeasured {
                 Some(sample) => {
+                    let started = Instant::now();
                     self.runner.executor.set_flags(&self.settings.flags.of_sample(&sample));
                     self.runner.measure(&sample)?;
+                    self.ledger.charge_replay(started.elapsed());
                 }
                 None => self.take_turn()?,
             }

@@ -6,13 +6,14 @@ use std::time::Duration;
 use espalier_engine::{EdgeSet, EngineError, Execution, Executor};
 use roaring::RoaringBitmap;
 
+use crate::Aim;
 use crate::corpus::Reach;
 use crate::error::Halt;
+use crate::flags::is_the_scripts_fault;
 use crate::oracles::judge;
 use crate::protocol::{Ending, Finding, Origin, Priority, Sample};
 use crate::settings::{Settings, Timeouts};
 use crate::shared::Shared;
-use crate::{Aim, flags_line};
 
 pub struct Runner<'a> {
     pub executor: Executor,
@@ -160,10 +161,4 @@ impl<'a> Runner<'a> {
         self.seen.extend(unwanted.iter().copied());
         self.mute(unwanted)
     }
-}
-
-/// An engine may refuse to start with the flags that a test asks for, which must not end the campaign.
-fn is_the_scripts_fault(error: &EngineError, script: &str) -> bool {
-    matches!(error, EngineError::ScriptTooLarge(_))
-        || matches!(error, EngineError::Start { .. }) && flags_line(script).is_some()
 }

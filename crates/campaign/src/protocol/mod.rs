@@ -55,7 +55,7 @@ pub struct Entry {
     pub priority: Priority,
     /// The part of all time, from 0 to 1, that is set aside to follow its variants.
     pub share: f64,
-    /// None where this build of the engine has not run the sample. Such samples are run first.
+    /// None where this build of the engine has not run the sample. Such samples are run soon.
     pub measurement: Option<Measurement>,
 }
 

@@ -72,6 +72,21 @@ pub struct TargetProgress {
 }
 
 impl Statistics {
+    /// These, with the counts of runs of an earlier stretch added.
+    pub fn following(self, earlier: &Self) -> Self {
+        Self {
+            executions: self.executions + earlier.executions,
+            new_samples: self.new_samples + earlier.new_samples,
+            valid: self.valid + earlier.valid,
+            timed_out: self.timed_out + earlier.timed_out,
+            syntax_checks: self.syntax_checks + earlier.syntax_checks,
+            syntax_errors: self.syntax_errors + earlier.syntax_errors,
+            examined: self.examined + earlier.examined,
+            compared: self.compared + earlier.compared,
+            ..self
+        }
+    }
+
     pub fn valid_share(&self) -> f64 {
         self.valid as f64 / self.new_samples.max(1) as f64
     }

@@ -55,11 +55,13 @@ impl Show for Vec<SampleSummary> {
 
 impl Show for SampleDetail {
     fn show(&self) -> String {
+        let is_dropped = self.superseded_by == Some(self.summary.id);
         let facts = fields([
             ("id", self.summary.id.to_string()),
             ("origin", origin(&self.summary)),
             ("parent", optional(self.parent)),
-            ("superseded by", optional(self.superseded_by)),
+            ("superseded by", optional(self.superseded_by.filter(|_| !is_dropped))),
+            ("dropped by", optional(is_dropped.then_some("corpus distill"))),
             ("outcome", optional(self.summary.outcome.map(word))),
             ("new edges", optional(self.summary.edges.map(number))),
             ("steering", steering(&self.summary)),

@@ -38,6 +38,7 @@ impl Show for CampaignStatus {
             ("state", word(self.state)),
             ("failure", optional(self.failure.as_ref())),
             ("engine", self.engine.clone()),
+            ("second engine", optional(self.second_engine.as_ref())),
             ("oracles", self.oracles.iter().map(word).collect::<Vec<_>>().join(", ")),
             ("fuzzed", clock(Duration::from_secs_f64(figures.seconds))),
             ("executions", number(figures.executions)),

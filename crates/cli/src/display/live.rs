@@ -37,7 +37,7 @@ impl Live {
     pub fn new() -> Self {
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         let terminal = Some(Term::stderr()).filter(|term| term.is_term() && !is_dumb);
-        Self { terminal, next_line: FIRST_PLAIN_LINE, ..Self::default() }
+        Self { terminal, ..Self::default() }
     }
 
     pub fn update(&mut self, update: Update) {
@@ -49,7 +49,7 @@ impl Live {
                 let points = history
                     .iter()
                     .map(|it| HistoryPoint { elapsed: Duration::from_secs_f64(it.seconds), edges: it.edges });
-                self.history = points.collect();
+                (self.history, self.recent, self.next_line) = (points.collect(), VecDeque::new(), FIRST_PLAIN_LINE);
                 self.earlier = self.history.last().map_or(Duration::ZERO, |point| point.elapsed);
             }
             Update::Found(finding) => {
@@ -62,6 +62,7 @@ impl Live {
             }
             Update::Unmapped(hunk) => self.say(&format!("The engine has no code for the hunk at {hunk}")),
             Update::Lost { target, reason } => self.say(&format!("Going on without the target {target}: {reason}")),
+            Update::Notice(text) => self.say(&text),
             Update::Progress(statistics) => self.progress(&statistics),
         }
     }

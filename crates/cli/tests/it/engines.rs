@@ -1,17 +1,11 @@
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use crate::project::Project;
-
-fn install(project: &Project, name: &str, executable: &[u8]) {
-    project.write(name, executable);
-    fs::set_permissions(project.path(name), Permissions::from_mode(0o755)).unwrap();
-}
 
 #[test]
 fn a_shell_is_added_used_and_removed() {
     let project = Project::with(&[("a.js", "1 + 1"), ("elsewhere/a.js", "1 + 1")]);
-    install(&project, "build/shell", espalier_quickjs::EXECUTABLE);
+    project.install("build/shell", espalier_quickjs::EXECUTABLE);
     let added = project.json("engine add mine --reprl build/shell -- --reprl");
     assert_eq!(added["shell"]["path"], project.path("build/shell").to_str().unwrap());
     assert_eq!(
@@ -42,9 +36,9 @@ fn a_stock_binary_is_recognised_or_refused_with_its_cause() {
 
     let mut foreign = espalier_quickjs::EXECUTABLE.to_vec();
     foreign[18] = 183; // The machine is AArch64.
-    install(&project, "arm", &foreign);
-    install(&project, "other", espalier_quickjs::EXECUTABLE);
-    install(&project, "shims/node", b"#!/bin/sh\nexec node \"$@\"\n");
+    project.install("arm", &foreign);
+    project.install("other", espalier_quickjs::EXECUTABLE);
+    project.install("shims/node", b"#!/bin/sh\nexec node \"$@\"\n");
     for (arguments, message) in [
         ("arm", "not for x86-64"),
         ("other", "added with `--reprl`"),
@@ -68,8 +62,8 @@ fn a_stock_binary_is_recognised_or_refused_with_its_cause() {
 #[test]
 fn a_bad_shell_is_refused_with_its_cause() {
     let project = Project::with(&[("plain", "")]);
-    install(&project, "grumpy", b"#!/bin/sh\necho 'unknown flag' >&2\nexit 3\n");
-    install(&project, "blind", b"#!/bin/bash\nprintf HELO >&101\ncat <&100\n");
+    project.install("grumpy", b"#!/bin/sh\necho 'unknown flag' >&2\nexit 3\n");
+    project.install("blind", b"#!/bin/bash\nprintf HELO >&101\ncat <&100\n");
     project.refuses(1, "engine add e --reprl absent", "No such file");
     project.refuses(1, "engine add e --reprl plain", "not an executable");
     project.refuses(1, "engine add e --reprl grumpy", "handshake");

@@ -16,3 +16,5 @@ mod server;
 mod skills;
 mod steering;
 mod suites;
+mod unattended;
+mod workspace;

@@ -1,9 +1,11 @@
 //! A scratch folder in which to run `espalier` as a user would.
 
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Lines};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStderr, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -27,6 +29,21 @@ impl Project {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// As a linker does, it makes a new file.
+    pub fn install(&self, name: &str, executable: &[u8]) {
+        let _ = fs::remove_file(self.path(name));
+        self.write(name, executable);
+        fs::set_permissions(self.path(name), Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// The lines of a file that another process writes, once there are so many.
+    pub fn await_lines(&self, name: &str, count: usize) -> Vec<String> {
+        eventually(|| {
+            let text = fs::read_to_string(self.path(name)).ok().filter(|text| text.matches('\n').count() >= count)?;
+            Some(text.lines().map(String::from).collect())
+        })
     }
 
     /// The arguments are separated by spaces.
@@ -78,6 +95,19 @@ impl Project {
     }
 }
 
+/// Asks until there is an answer. The limit only ends a test that would otherwise wait for ever.
+#[track_caller]
+pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        assert!(started.elapsed() < Duration::from_secs(150), "it did not happen");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
 /// A running campaign. It is killed if a test fails meanwhile.
 pub struct Fuzzer {
     child: Child,
@@ -85,9 +115,14 @@ pub struct Fuzzer {
 }
 
 impl Fuzzer {
-    /// The time limit only ends a test that would otherwise wait for ever.
     pub fn start(project: &Project) -> Self {
+        Self::with(project, &[])
+    }
+
+    /// The time limit only ends a test that would otherwise wait for ever.
+    pub fn with(project: &Project, arguments: &[&str]) -> Self {
         let mut command = project.command("fuzz --json --jobs 1 --time 3m");
+        command.args(arguments);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let stderr = BufReader::new(child.stderr.take().unwrap()).lines();
         let mut fuzzer = Self { child, stderr };

@@ -1,7 +1,6 @@
 //! An engine's machine code: where its edges are, and what they are called in its source.
 
 mod blocks;
-mod cache;
 mod elf;
 mod marks;
 mod source_map;
@@ -16,6 +15,7 @@ pub use source_map::{Detail, SourceMap};
 pub use symbols::Place;
 pub(crate) use symbols::{Frame, Symbols};
 
+use crate::Cache;
 use crate::profile::Stock;
 
 /// The file that holds the engine proper, with the places in it that stand for edges.
@@ -34,7 +34,7 @@ impl Code {
     pub(crate) fn stock(executable: &Path, stock: &Stock, build_id: &str) -> io::Result<Self> {
         let library = loaded_libraries(executable)?.into_iter().find(|library| stock.is_engine_library(library));
         let binary = Binary::open(library.as_deref().unwrap_or(executable))?;
-        let addresses = cache::blocks(build_id, || blocks::find(&binary, stock))?;
+        let addresses = cached_blocks(&binary, stock, build_id)?;
         if addresses.is_empty() {
             return Err(io::Error::other(
                 "it has neither symbols nor unwind tables that tell where its functions are. Use a build that \
@@ -71,4 +71,14 @@ impl Code {
         }
         Ok(Self { binary, library, addresses, edges })
     }
+}
+
+fn cached_blocks(binary: &Binary, stock: &Stock, build_id: &str) -> io::Result<Vec<u32>> {
+    let cache = Cache::of("blocks");
+    if let Some(bytes) = cache.read(build_id) {
+        return Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect());
+    }
+    let blocks = blocks::find(binary, stock)?;
+    cache.write(build_id, &blocks.iter().flat_map(|address| address.to_le_bytes()).collect::<Vec<_>>());
+    Ok(blocks)
 }

@@ -70,6 +70,7 @@ fn table() -> Vec<Route> {
         post::<samples::UploadSamples>("/campaigns/{campaign}/samples", Curate).heavy(),
         get::<samples::ExportSamples>("/campaigns/{campaign}/export", Read).heavy(),
         patch::<samples::AdjustSamples>("/campaigns/{campaign}/samples", Curate),
+        post::<samples::DistillCorpus>("/campaigns/{campaign}/distill", Manage).heavy(),
         get::<samples::GetSample>("/campaigns/{campaign}/samples/{id}", Read),
         get::<samples::GetOutline>("/campaigns/{campaign}/samples/{id}/outline", Read),
         get::<samples::GetLineage>("/campaigns/{campaign}/samples/{id}/lineage", Read),

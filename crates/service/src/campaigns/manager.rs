@@ -30,13 +30,26 @@ pub struct Manager {
     orders: Arc<Mutex<()>>,
     /// Why campaigns stopped, where even that could not be stored, as on a full disk.
     unstored_failures: Arc<Mutex<HashMap<String, String>>>,
+    notice: fn(&str),
 }
 
 impl Manager {
     /// Without a budget, it has all of the machine's cores.
     pub fn new(workspace: PathBuf, cores: Option<NonZeroUsize>, unconfined: bool) -> Self {
         let budget = Budget::new(cores.map_or_else(crate::cores, usize::from).try_into().unwrap_or(u32::MAX));
-        Self { workspace, unconfined, budget, orders: Arc::default(), unstored_failures: Arc::default() }
+        Self {
+            workspace,
+            unconfined,
+            budget,
+            orders: Arc::default(),
+            unstored_failures: Arc::default(),
+            notice: |_| {},
+        }
+    }
+
+    /// Where the machine's owner hears what its campaigns do by themselves.
+    pub fn telling(self, notice: fn(&str)) -> Self {
+        Self { notice, ..self }
     }
 
     pub fn cores(&self) -> Cores {
@@ -173,7 +186,12 @@ impl Manager {
         spawn(lease, move |stop| {
             let engine = EngineChoice { name: None, unconfined: manager.unconfined };
             let request = FuzzRequest { engine, jobs: NonZeroUsize::new(jobs as usize), ..FuzzRequest::default() };
-            match catch_unwind(AssertUnwindSafe(|| fuzz(&scope, &request, stop, &mut drop))) {
+            let mut report = |update| {
+                if let Update::Notice(text) = update {
+                    (manager.notice)(&format!("Campaign {}: {text}", scope.campaign));
+                }
+            };
+            match catch_unwind(AssertUnwindSafe(|| fuzz(&scope, &request, stop, &mut report))) {
                 Ok(Ok(_)) => {}
                 Ok(Err(error)) => manager.fail(&scope.campaign, error.to_string()),
                 Err(_) => manager.fail(&scope.campaign, "a fault in Espalier; see the server's standard error".into()),
@@ -192,6 +210,7 @@ impl Manager {
     }
 
     fn fail(&self, name: &str, reason: String) {
+        (self.notice)(&format!("Campaign {name} has stopped: {reason}"));
         if self.set_wanted(name, false, Some(&reason)).is_err() {
             lock(&self.unstored_failures).insert(name.to_owned(), reason);
         }

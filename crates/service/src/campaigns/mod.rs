@@ -48,8 +48,10 @@ pub enum State {
 pub struct CampaignStatus {
     pub name: String,
     pub state: State,
+    /// Why it stopped, or why a running one waits for a new build of its engine.
     pub failure: Option<String>,
     pub engine: String,
+    pub second_engine: Option<String>,
     /// Those that are running, or else those that a server would start.
     pub jobs: u32,
     /// Those that it is set to use beside `crash`.
@@ -67,6 +69,8 @@ pub struct CampaignStatus {
 pub struct Choices {
     /// A registered engine. At first, `quickjs`.
     pub engine: Option<String>,
+    /// Another registered engine, such as an ASan build, that runs each sample of the corpus once. Empty for none.
+    pub second_engine: Option<String>,
     /// How many engines run at once. Until it is set, a server runs one and `espalier fuzz` one for each core.
     #[schemars(range(max = MOST_JOBS))]
     pub jobs: Option<NonZeroU32>,
@@ -178,6 +182,7 @@ fn status(store: &Store, scope: &Scope, name: &str) -> Result<CampaignStatus> {
         state,
         failure: standing.failure.map(|reason| readable(reason, scope)),
         engine: engine_name(&settings),
+        second_engine: settings.second_engine.clone(),
         jobs: if is_running && standing.runs > 0 { standing.run_jobs } else { served_jobs(&settings).get() },
         oracles: settings.oracles.kinds,
         created: standing.created,
@@ -188,13 +193,16 @@ fn status(store: &Store, scope: &Scope, name: &str) -> Result<CampaignStatus> {
 }
 
 impl Choices {
-    fn check(&self, store: &Store) -> Result<()> {
+    pub(crate) fn check(&self, store: &Store) -> Result<()> {
         at_most("jobs", self.jobs.map_or(1, u32::from), MOST_JOBS)?;
-        self.engine.iter().try_for_each(|name| engines::find(store, name).map(drop))
+        let second = self.second_engine.iter().filter(|name| !name.is_empty());
+        self.engine.iter().chain(second).try_for_each(|name| engines::find(store, name).map(drop))
     }
 
-    fn apply(&self, settings: &mut Settings) {
+    pub(crate) fn apply(&self, settings: &mut Settings) {
         settings.engine = self.engine.clone().or(settings.engine.take());
+        settings.second_engine =
+            self.second_engine.clone().or(settings.second_engine.take()).filter(|it| !it.is_empty());
         settings.jobs = self.jobs.or(settings.jobs);
         if let Some(kinds) = &self.oracles {
             settings.oracles = Oracles::new(kinds, None);

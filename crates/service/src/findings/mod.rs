@@ -1,5 +1,6 @@
 //! What a campaign has found, and what its user does about it.
 
+mod command;
 mod family;
 mod recheck;
 mod report;
@@ -12,8 +13,10 @@ pub use espalier_store::{FindingSummary, Presence, Recheck, StoredFinding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::command::FindingCommand;
 use self::family::All;
 pub use self::recheck::{BisectRequest, RecheckRequest, bisect, recheck};
+pub(crate) use self::recheck::{recheck_on, unknown};
 pub use self::report::{Report, report};
 use crate::engines::{self, EngineChoice};
 use crate::{Error, Result, Scope};

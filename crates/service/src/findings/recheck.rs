@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use espalier_campaign::{Finding, reproduce};
-use espalier_engine::{Registration, Shell};
+use espalier_engine::{Executor, Registration, Shell};
 use espalier_generate::Config;
 use espalier_store::{Presence, Recheck};
 use serde::{Deserialize, Serialize};
@@ -40,11 +40,7 @@ pub fn recheck(scope: &Scope, request: &RecheckRequest) -> Result<Vec<Recheck>> 
     };
     let check = |registration| check(scope, registration, request.unconfined, &config, &stored.finding);
     let rechecks: Vec<_> = registrations.iter().map(check).collect();
-
-    let mut latest = stored.rechecks;
-    latest.retain(|old| rechecks.iter().all(|new| new.engine != old.engine));
-    latest.extend(rechecks.iter().cloned());
-    store.campaign(&scope.campaign).set_rechecks(stored.finding.id, &latest)?;
+    store.campaign(&scope.campaign).add_rechecks(stored.finding.id, &rechecks)?;
     Ok(rechecks)
 }
 
@@ -64,45 +60,50 @@ pub fn bisect(scope: &Scope, request: &BisectRequest) -> Result<Recheck> {
 
 /// A build that cannot run the reproducer is an answer, and no reason to leave out the others.
 fn check(scope: &Scope, registration: &Registration, unconfined: bool, config: &Config, finding: &Finding) -> Recheck {
-    let mut recheck = Recheck {
-        engine: registration.name.clone(),
-        version: None,
-        result: Presence::Unknown,
-        detail: None,
-        attempts: Vec::new(),
-        needs_experimental_flags: Vec::new(),
+    let attempt = || -> Result<_> {
+        let engine = engines::resolve(registration, unconfined)?;
+        recheck_on(&mut engines::executor(&engine, config)?, config, finding)
     };
-    if let Err(error) = fill_in(&mut recheck, registration, unconfined, config, finding) {
-        recheck.detail = Some(if scope.access.is_some() { Problem::from(error).detail } else { error.to_string() });
-    }
-    recheck
+    attempt().unwrap_or_else(|error| unknown(&registration.name, error, scope.access.is_none()))
 }
 
-fn fill_in(
-    recheck: &mut Recheck,
-    registration: &Registration,
-    unconfined: bool,
-    config: &Config,
-    finding: &Finding,
-) -> Result<()> {
-    let engine = engines::resolve(registration, unconfined)?;
-    recheck.version = engine.version();
-    let mut executor = engines::executor(&engine, config)?;
-    let reproduction = reproduce(&mut executor, finding, &config.triage)?;
-    (recheck.result, recheck.detail) = match (reproduction.same, reproduction.other) {
+/// An error may name files of this machine, so only its owner gets it in full.
+pub(crate) fn unknown(engine: &str, error: Error, in_full: bool) -> Recheck {
+    Recheck {
+        engine: engine.to_owned(),
+        version: None,
+        result: Presence::Unknown,
+        detail: Some(if in_full { error.to_string() } else { Problem::from(error).detail }),
+        attempts: Vec::new(),
+        needs_experimental_flags: Vec::new(),
+    }
+}
+
+pub(crate) fn recheck_on(executor: &mut Executor, config: &Config, finding: &Finding) -> Result<Recheck> {
+    let engine = executor.engine().clone();
+    let reproduction = reproduce(executor, finding, &config.triage)?;
+    let (result, detail) = match (reproduction.same, reproduction.other) {
         (Some(_), _) => (Presence::Occurs, None),
         (None, Some(other)) => (Presence::FailsDifferently, Some(other.signature)),
         (None, None) if reproduction.obstacle.is_some() => (Presence::Unknown, reproduction.obstacle),
         (None, None) => (Presence::Absent, None),
     };
-    recheck.attempts = reproduction.attempts;
 
-    let experimental = engine.experimental_flags(&finding.flags);
-    if recheck.result == Presence::Occurs && !experimental.is_empty() {
-        let flags = experimental.iter().fold(finding.flags.clone(), |flags, flag| engine.without_flag(&flags, flag));
-        if reproduce(&mut executor, &Finding { flags, ..finding.clone() }, &config.triage)?.same.is_none() {
-            recheck.needs_experimental_flags = experimental;
-        }
+    let mut experimental = engine.experimental_flags(&finding.flags);
+    let flags = experimental.iter().fold(finding.flags.clone(), |flags, flag| engine.without_flag(&flags, flag));
+    let needs_them = result == Presence::Occurs
+        && !experimental.is_empty()
+        && reproduce(executor, &Finding { flags, ..finding.clone() }, &config.triage)?.same.is_none();
+    if !needs_them {
+        experimental.clear();
     }
-    Ok(())
+    let (attempts, version) = (reproduction.attempts, engine.version());
+    Ok(Recheck {
+        engine: engine.name().into(),
+        version,
+        result,
+        detail,
+        attempts,
+        needs_experimental_flags: experimental,
+    })
 }

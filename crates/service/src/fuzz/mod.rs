@@ -1,23 +1,27 @@
 //! Starts or resumes a campaign, and stands between it and the workspace.
 
 mod aiming;
+mod chores;
 mod recorder;
+mod rolling;
 mod usage;
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use espalier_campaign::{Finding, Setup};
 pub use espalier_campaign::{FindingKind, Oracles, Statistics, TargetProgress};
+use espalier_engine::Engine;
 use espalier_generate::Model;
-use espalier_store::{Figures, Settings};
+use espalier_store::{Claim, Figures, Settings};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::aiming::Aiming;
 use self::recorder::Recorder;
+pub use self::rolling::fuzz;
 pub use self::usage::Usage;
 use crate::config::{self, Edit};
 use crate::descriptions::describe;
@@ -25,9 +29,11 @@ use crate::engines::EngineChoice;
 use crate::targets::{self, Target};
 use crate::{Result, SEEDS, Scope, Source};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FuzzRequest {
     pub engine: EngineChoice,
+    /// Becomes the campaign's second engine. Empty for none.
+    pub second_engine: Option<String>,
     /// Becomes a new revision of the campaign's configuration.
     pub config: Option<Source>,
     /// For the whole call, discovery included.
@@ -79,6 +85,8 @@ pub enum Update {
     },
     /// This run's engine cannot use that revision, and goes on as it was.
     Refused(String),
+    /// What the campaign does by itself about a new build, or what keeps it from that.
+    Notice(String),
 }
 
 /// Edges, corpus and findings are the campaign's. All else is this call's, and the shares count new samples only.
@@ -118,18 +126,20 @@ pub enum StopReason {
     Paused,
 }
 
-/// Fuzzes until a limit is reached or `stop` is raised.
-pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mut dyn FnMut(Update)) -> Result<Fuzzed> {
-    let started = Instant::now();
-    // A mistake in the file is reported before anything is created.
-    request.config.as_ref().map(Source::config).transpose()?;
-    let store = scope.create()?;
-    let engine = request.engine.resolve(&store, scope)?;
-    let campaign = store.campaign(&scope.campaign);
+/// Fuzzes one build, until a limit is reached or `stop` is raised.
+fn fuzz_build(
+    scope: &Scope,
+    claim: &Claim,
+    engine: Engine,
+    request: &FuzzRequest,
+    stop: &AtomicBool,
+    report: &mut dyn FnMut(Update),
+) -> Result<()> {
+    let (started, campaign) = (Instant::now(), claim.campaign);
     let targets =
         (!request.targets.is_empty()).then(|| targets::locate(campaign, &request.targets, &engine)).transpose()?;
     let name = engine.name().to_owned();
-    let mut run = campaign.lock(engine.build_id())?;
+    let mut run = claim.run(engine.build_id())?;
     let description = describe(&engine, || report(Update::Discovering { engine: name.clone() }))?;
     if let Some(file) = &request.config {
         config::revise(scope, &Edit::Apply(file.clone()), &engine, &description)?;
@@ -156,35 +166,9 @@ pub fn fuzz(scope: &Scope, request: &FuzzRequest, stop: &AtomicBool, report: &mu
     let oracles = request.oracles.clone().unwrap_or(settings.oracles);
     let setup =
         Setup { engine, description, config, oracles, aim, jobs, seed, time, executions: request.executions, saved };
-    let statistics = thread::scope(|threads| -> Result<_> {
+    thread::scope(|threads| {
         let campaign = threads.spawn(|| espalier_campaign::run(setup, orders, news));
         recorder.follow(events, stop, report)?;
-        Ok(crate::join(campaign)?)
-    })?;
-
-    let stopped = match request.executions {
-        _ if stop.load(Ordering::Relaxed) => StopReason::Interrupted,
-        Some(limit) if statistics.executions >= limit => StopReason::Executions,
-        _ => StopReason::Time,
-    };
-    Ok(Fuzzed {
-        engine: name,
-        jobs,
-        seed,
-        stopped,
-        seconds: started.elapsed().as_secs_f64(),
-        executions: statistics.executions,
-        edges: statistics.edges,
-        corpus: statistics.corpus,
-        findings: statistics.findings,
-        new_samples: statistics.new_samples,
-        valid_share: statistics.valid_share(),
-        timeout_share: statistics.timeout_share(),
-        syntax_error_share: statistics.syntax_errors as f64 / statistics.syntax_checks.max(1) as f64,
-        examined: statistics.examined,
-        compared: statistics.compared,
-        median_size: statistics.median_size,
-        targets: statistics.targets,
-        usage: Usage::so_far(),
+        Ok(crate::join(campaign).map(drop)?)
     })
 }

@@ -32,6 +32,8 @@ CREATE TABLE activity (
     request TEXT -- JSON
 ) STRICT;
 
+CREATE INDEX activity_by_key ON activity (key);
+
 CREATE TABLE campaigns (
     name TEXT PRIMARY KEY,
     created INTEGER NOT NULL DEFAULT (unixepoch()),
@@ -39,6 +41,9 @@ CREATE TABLE campaigns (
     engine TEXT,
     jobs INTEGER,
     oracles TEXT, -- JSON
+    second_engine TEXT,
+    -- The last sample that the second engine has run.
+    second_arrival INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
     -- A server is to run it.
     wanted INTEGER NOT NULL DEFAULT 0,
@@ -46,6 +51,8 @@ CREATE TABLE campaigns (
     build TEXT,
     run_jobs INTEGER NOT NULL DEFAULT 0,
     failure TEXT,
+    -- The builds whose measurements are kept, the latest first.
+    builds TEXT NOT NULL DEFAULT '[]', -- JSON
     -- Of all runs.
     figures TEXT, -- JSON
     yields TEXT NOT NULL DEFAULT '{}', -- JSON
@@ -89,7 +96,7 @@ CREATE TABLE samples (
     campaign TEXT NOT NULL REFERENCES campaigns,
     id TEXT NOT NULL,
     origin TEXT NOT NULL,
-    -- NULL while it is in the active corpus.
+    -- NULL while it is in the active corpus. Its own id once it has left without a smaller form.
     superseded_by TEXT,
     parent TEXT,
     seed INTEGER,
@@ -144,6 +151,7 @@ CREATE TABLE measurements (
     PRIMARY KEY (campaign, sample, build)
 ) STRICT;
 
+CREATE INDEX measurements_by_build ON measurements (campaign, build);
 CREATE INDEX crashes ON measurements (campaign, sample) WHERE ending = 'crashed';
 
 -- The active samples, as measured on the build that their campaign last ran on. Triggers keep it so. Each of its
@@ -223,6 +231,10 @@ CREATE TABLE findings (
     engine TEXT NOT NULL,
     build TEXT NOT NULL,
     found INTEGER NOT NULL DEFAULT (unixepoch()),
+    -- The last build of that engine on which it was rechecked unasked.
+    rechecked TEXT,
+    -- The owner's command has been started for it.
+    announced INTEGER NOT NULL DEFAULT 0,
     -- What a list shows of `finding`, which can be large.
     outline TEXT NOT NULL, -- JSON
     notes TEXT NOT NULL DEFAULT '[]', -- JSON
@@ -230,6 +242,8 @@ CREATE TABLE findings (
     finding TEXT NOT NULL, -- JSON
     UNIQUE (campaign, id)
 ) STRICT;
+
+CREATE INDEX unannounced ON findings (campaign) WHERE NOT announced AND status = 'new' AND parent IS NULL;
 
 -- The samples that are themselves the original of a finding, in any campaign.
 CREATE TABLE reproducers (

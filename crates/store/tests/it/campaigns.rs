@@ -34,7 +34,7 @@ fn sources(entries: &[Entry]) -> Vec<&str> {
 
 /// Starts a run, records the events, and returns the corpus that the run began with.
 pub fn run(store: &Store, build: &str, events: &[Event]) -> Vec<Entry> {
-    let mut run = store.campaign("default").lock(build).unwrap();
+    let mut run = store.campaign("default").claim().unwrap().run(build).unwrap();
     let saved = run.start("engine", 1).unwrap();
     run.record(events).unwrap();
     saved.corpus
@@ -57,7 +57,10 @@ fn another_build_keeps_the_samples_and_measures_afresh() {
     run(&store, "a", &[kept(sample("1"), None)]);
     assert_eq!(run(&store, "b", &[])[0].measurement, None);
     assert_eq!(run(&store, "a", &[])[0].measurement, Some(measurement()));
-    assert_eq!(store.campaign("default").lock("a").unwrap().start("engine", 1).unwrap().earlier_runs, 3);
+    assert_eq!(
+        store.campaign("default").claim().unwrap().run("a").unwrap().start("engine", 1).unwrap().earlier_runs,
+        3
+    );
     assert!(store.campaign("other").corpus(None).unwrap().is_empty());
 }
 
@@ -77,13 +80,13 @@ fn a_superseded_sample_leaves_the_corpus_and_can_return() {
 #[test]
 fn one_run_at_a_time_picks_up_what_others_import() {
     let (folder, store) = workspace();
-    let mut run = store.campaign("default").lock("a").unwrap();
+    let mut run = store.campaign("default").claim().unwrap().run("a").unwrap();
     run.start("engine", 1).unwrap();
     run.record(&[kept(sample("0"), None)]).unwrap();
 
     let other = Store::open(folder.path()).unwrap();
-    assert!(matches!(other.campaign("default").lock("a"), Err(Error::Running(_))));
-    assert!(other.campaign("second").lock("a").is_ok());
+    assert!(matches!(other.campaign("default").claim(), Err(Error::Running(_))));
+    assert!(other.campaign("second").claim().is_ok());
     let imports = [import("1", Some("var p;")), import("2", Some("var p;")), import("1", Some("var p;"))];
     assert_eq!(other.campaign("default").import(&imports).unwrap(), [true, true, false]);
     other.campaign("second").import(&[import("3", None)]).unwrap();
@@ -94,7 +97,7 @@ fn one_run_at_a_time_picks_up_what_others_import() {
     assert!(Arc::ptr_eq(prelude(0), prelude(1)));
     assert!(run.new_imports().unwrap().is_empty());
     drop(run);
-    assert!(other.campaign("default").lock("a").is_ok());
+    assert!(other.campaign("default").claim().is_ok());
 }
 
 #[test]
@@ -128,7 +131,7 @@ fn steering_outlives_a_minimisation_that_was_under_way() {
     let (_folder, store) = workspace();
     let campaign = store.campaign("default");
     let (tagged, planned) = (sample("1; 2;"), sample("3; 4;"));
-    let mut run = campaign.lock("build").unwrap();
+    let mut run = campaign.claim().unwrap().run("build").unwrap();
     run.start("engine", 1).unwrap();
     run.record(&[kept(tagged.clone(), None), kept(planned.clone(), None)]).unwrap();
 
@@ -195,7 +198,7 @@ fn asking_whether_a_campaign_runs_never_keeps_it_from_starting() {
             (0..20_000).for_each(|_| _ = store.campaign("default").is_running().unwrap());
         });
         while !asker.is_finished() {
-            let _run = store.campaign("default").lock("a").unwrap();
+            let _run = store.campaign("default").claim().unwrap();
             assert!(store.campaign("default").is_running().unwrap());
         }
     });

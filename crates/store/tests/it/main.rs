@@ -1,3 +1,4 @@
+mod bounds;
 mod campaigns;
 mod listing;
 mod opening;

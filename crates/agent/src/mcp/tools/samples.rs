@@ -116,7 +116,9 @@ impl Call for GetSample {
         let Self { campaign, sample: id, detail } = self;
         let sample = client.call(samples::GetSample { campaign: campaign.clone(), id: id.clone() })?;
         let mut reply = Reply::new(format!("Sample {}", summary(&sample.summary)));
-        if let Some(smaller) = sample.superseded_by {
+        if sample.superseded_by == Some(sample.summary.id) {
+            reply.say("It has left the corpus, and is kept for the lineage of others.");
+        } else if let Some(smaller) = sample.superseded_by {
             reply.say(format!("Its smaller form {smaller} has taken its place in the corpus."));
         }
         // The code is what was asked for, so normally all of it comes, in pages.

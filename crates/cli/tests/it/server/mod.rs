@@ -3,8 +3,10 @@
 mod access;
 mod campaigns;
 mod events;
+mod formats;
 mod input;
 mod operations;
+mod unattended;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

@@ -1,11 +1,14 @@
 //! Samples.
 
+use std::sync::atomic::AtomicBool;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::access::Capability;
 use crate::api::{Context, Operation, Page, Paging, at_most};
 use crate::corpus::{self, SampleDetail, SampleSummary};
+use crate::distill::{DistillRequest, Distilled, distill};
 use crate::engines::EngineChoice;
 use crate::import::{self, Imported};
 use crate::lineage::{self, Step};
@@ -175,5 +178,22 @@ impl Operation for ExportSamples {
             Ok(Source { name: format!("{id}.js"), text: sample.script().into_owned() })
         };
         Ok(Page { items: items.into_iter().map(file).collect::<Result<_>>()?, total, next_offset })
+    }
+}
+
+/// Runs the corpus again, and drops the samples that its coverage does not need. The campaign must be paused.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DistillCorpus {
+    pub campaign: String,
+    /// Only says what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+impl Operation for DistillCorpus {
+    type Output = Distilled;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        distill(&context.scope, &DistillRequest { unconfined: false, dry_run: self.dry_run }, &AtomicBool::new(false))
     }
 }
