@@ -155,11 +155,11 @@ test("a model that stalls or fails costs the running campaign nothing", async ()
   await server.rest(researcher, "POST", `/campaigns/${campaign}/start`, {});
   const config = await get("/config");
   model.play({ stall: true }, call("get_campaign"), { status: 500 }, "I see nothing to try.");
-  await loop("--rounds 1 --patience 5s");
+  await loop("--rounds 1 --patience 10s");
 
   assert.equal(await steps(), "goal failed failed idle stopped");
   const [, stalled, failed] = await journal();
-  assert.match(stalled.text, /silent for 5 s/);
+  assert.match(stalled.text, /silent for 10 s/);
   assert.match(failed.text, /500.*refused Bearer \[key\]/);
   assert.equal((await get("")).state, "running");
   assert.deepEqual(await get("/config"), config);

@@ -26,6 +26,10 @@ pub const AGENT_FOLDER: &str = ".pi/agent";
 /// The second is for a folder whose `AGENTS.md` is about something else. Pi reads both.
 const GUIDE_FILES: [&str; 2] = ["AGENTS.md", ".pi/APPEND_SYSTEM.md"];
 const PROVIDER: &str = "local";
+/// Pi leaves this much of a context unused, and cuts the model's answer short instead.
+const PI_MARGIN_TOKENS: u64 = 4096;
+/// That margin, the tools and the guide take over half of this.
+const LEAST_CONTEXT_TOKENS: u64 = 16_384;
 
 #[derive(Debug, Serialize)]
 pub struct Initialised {
@@ -50,7 +54,7 @@ pub fn init(folder: &Path, server: &str, model: Option<&Model>) -> Result<Initia
     files.extend(skill_files().map(|(name, text)| (format!("{SKILLS_FOLDER}/{name}"), text)));
     if let Some(model) = model {
         let settings = [
-            ("models.json", pretty(&model_settings(model))),
+            ("models.json", pretty(&model_settings(model)?)),
             ("settings.json", pretty(&pi_settings(model))),
             (
                 ".gitignore",
@@ -113,18 +117,23 @@ pub(crate) fn mcp_settings(url: &str) -> Value {
     json!({ "mcpServers": { "espalier": { "url": url, "headers": headers, "exposure": "direct" } } })
 }
 
-pub(crate) fn model_settings(model: &Model) -> Value {
+pub(crate) fn model_settings(model: &Model) -> Result<Value> {
+    if model.context_tokens < LEAST_CONTEXT_TOKENS {
+        let tokens = model.context_tokens;
+        return Err(Error::Usage(format!("with Espalier's tools, Pi needs a context of {LEAST_CONTEXT_TOKENS} tokens, not {tokens}")));
+    }
     // Pi passes over a provider that has no key.
     let has_key = env::var_os(KEY_VARIABLE).is_some_and(|key| !key.is_empty());
     let key = if has_key { format!("${KEY_VARIABLE}") } else { "none".to_owned() };
     let models = json!([{ "id": model.id, "contextWindow": model.context_tokens, "maxTokens": model.answer_tokens() }]);
     let provider = json!({ "baseUrl": model.url, "api": "openai-completions", "apiKey": key, "models": models });
-    json!({ "providers": { PROVIDER: provider } })
+    Ok(json!({ "providers": { PROVIDER: provider } }))
 }
 
 pub(crate) fn pi_settings(model: &Model) -> Value {
     // Pi's defaults are for contexts far larger than most local models have.
-    let compaction = json!({ "reserveTokens": model.answer_tokens(), "keepRecentTokens": model.context_tokens / 4 });
+    let (reserved, recent) = (PI_MARGIN_TOKENS + model.answer_tokens(), model.context_tokens / 8);
+    let compaction = json!({ "reserveTokens": reserved, "keepRecentTokens": recent });
     json!({ "defaultProvider": PROVIDER, "defaultModel": model.id, "compaction": compaction })
 }
 

@@ -75,7 +75,7 @@ impl<'a> Pi<'a> {
         settings["httpIdleTimeoutMs"] = json!("disabled");
         let files = [
             ("settings.json", settings.to_string()),
-            ("models.json", kit::model_settings(&request.model).to_string()),
+            ("models.json", kit::model_settings(&request.model)?.to_string()),
             ("mcp.json", kit::mcp_settings(&kit::mcp_url(&request.server)?).to_string()),
             ("SYSTEM.md", kit::guide(&request.kit)),
             ("guard.ts", GUARD.to_owned()),

@@ -35,6 +35,7 @@ fn init_writes_valid_skills_and_settings_that_only_name_keys() {
     for url in ["http://me:secret@lab/v1", "http://lab/v1?key=secret", "lab:8000", "file:///v1"] {
         project.refuses(1, &format!("agent init --model-url {url} --model small"), "without a user, a key or a query");
     }
+    project.refuses(1, &format!("agent init {MODEL} --context-tokens 8192"), "needs a context of 16384 tokens");
     assert!(!project.path("AGENTS.md").exists());
 }
 
