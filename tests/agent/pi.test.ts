@@ -137,6 +137,15 @@ test("in two rounds, a kept change waits for a person with its evidence, and an 
   assert.equal((await get("/config")).revision, 0);
 });
 
+test("the journal has one writer at a time, and keeps a model's words from keys that may not see findings", async () => {
+  const path = `/campaigns/${campaign}/journal`;
+  const late = { id: 1, round: 1, step: "idle", text: "", calls: 0 };
+  assert.equal((await server.request(researcher, "POST", path, late)).status, 409);
+  const seen = JSON.stringify(await server.rest(server.key("guest", "--role", "viewer"), "GET", path));
+  assert.deepEqual([/Candidate: /.test(seen), /It reached more/.test(seen)], [true, false]);
+  assert.match(JSON.stringify(server.command("agent", "journal")), /It reached more/);
+});
+
 test("a stopped loop resumes at the same step, and a key that may steer applies what it keeps", async () => {
   model.play(...experiment("nodes.Pattern.weight = 4"), () => (stopped.child.kill("SIGINT"), { stall: true }));
   const stopped = loop("--rounds 1");
@@ -154,13 +163,14 @@ test("a stopped loop resumes at the same step, and a key that may steer applies 
 test("a model that stalls or fails costs the running campaign nothing", async () => {
   await server.rest(researcher, "POST", `/campaigns/${campaign}/start`, {});
   const config = await get("/config");
-  model.play({ stall: true }, call("get_campaign"), { status: 500 }, "I see nothing to try.");
+  model.play({ stall: true }, call("get_campaign"), { status: 500 }, ...experiment("nodes.Lop.weight = 2"));
   await loop("--rounds 1 --patience 10s");
 
   assert.equal(await steps(), "goal failed failed idle stopped");
-  const [, stalled, failed] = await journal();
+  const [, stalled, failed, idle] = await journal();
   assert.match(stalled.text, /silent for 10 s/);
   assert.match(failed.text, /500.*refused Bearer \[key\]/);
+  assert.match(idle.text, /Its experiment was refused.*`Lop`/);
   assert.equal((await get("")).state, "running");
   assert.deepEqual(await get("/config"), config);
   await server.rest(researcher, "POST", `/campaigns/${campaign}/pause`, {});
@@ -170,6 +180,14 @@ test("a model that never answers ends the loop with the cause", async () => {
   model.play({ status: 404 }, { status: 404 }, { status: 404 });
   await assert.rejects(loop("--rounds 1"), /has not answered in 3 tries: the model failed: 404/);
   assert.equal(await steps(), "goal failed stopped");
+});
+
+test("a skill is made from uploaded text", async () => {
+  const samples = [{ name: "a.js", text: "class A { static { eval('1'); } }" }];
+  const skill = await server.rest(researcher, "POST", `/campaigns/${campaign}/skills`, { name: "blocks", samples });
+  assert.match(skill.files[0].text, /^---\nname: "blocks"[^]*callee\.name="eval"/);
+  const refused = await server.request(researcher, "POST", `/campaigns/${campaign}/skills`, { name: "b", repo: "." });
+  assert.equal(refused.status, 400);
 });
 
 test("in the loop Pi reads only skills, has no shell, and keeps to its budget of calls", async () => {

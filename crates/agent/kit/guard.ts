@@ -43,6 +43,13 @@ export default function guard(pi: ExtensionAPI): void {
     },
   });
 
+  // By itself, Pi goes on without a server that it cannot reach.
+  pi.on("turn_start", () => {
+    if (pi.getActiveTools().some(isExperiment)) return;
+    console.error("it could not get Espalier's tools from /mcp");
+    process.exit(1);
+  });
+
   pi.on("tool_execution_start", () => void calls++);
 
   pi.on("tool_call", ({ toolName, toolCallId, input }) => {

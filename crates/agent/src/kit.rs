@@ -120,7 +120,9 @@ pub(crate) fn mcp_settings(url: &str) -> Value {
 pub(crate) fn model_settings(model: &Model) -> Result<Value> {
     if model.context_tokens < LEAST_CONTEXT_TOKENS {
         let tokens = model.context_tokens;
-        return Err(Error::Usage(format!("with Espalier's tools, Pi needs a context of {LEAST_CONTEXT_TOKENS} tokens, not {tokens}")));
+        return Err(Error::Usage(format!(
+            "with Espalier's tools, Pi needs a context of {LEAST_CONTEXT_TOKENS} tokens, not {tokens}"
+        )));
     }
     // Pi passes over a provider that has no key.
     let has_key = env::var_os(KEY_VARIABLE).is_some_and(|key| !key.is_empty());

@@ -104,9 +104,11 @@ pub fn run(request: &Request, interrupted: &AtomicBool, report: &dyn Fn(&Journal
     }
     let client = &Client::with_key_from_env(&request.server)?;
     let mut journal = Journal::open(client, &request.campaign, report)?;
-    let goals =
-        [request.goal.clone(), Some(client.call(GetGoal { campaign: request.campaign.clone() })?.text), journal.goal()];
-    let goal = goals.into_iter().flatten().find(|goal| !goal.trim().is_empty());
+    let standing = client.call(GetGoal { campaign: request.campaign.clone() })?.text;
+    let goal = [request.goal.clone(), Some(standing), journal.goal()]
+        .into_iter()
+        .flatten()
+        .find(|goal| !goal.trim().is_empty());
     let goal = goal.ok_or_else(|| Error::Usage("the campaign has no goal; give one with --goal".into()))?;
     let pi = Pi::new(request)?;
     journal.add(StepKind::Goal, &goal, 0, None, None)?;
@@ -161,7 +163,8 @@ impl Research<'_> {
         self.idle_rounds += 1;
         self.summary.rounds += 1;
         let text = if session.finished { &*session.text } else { "The model used up the round's calls." };
-        self.journal.add(StepKind::Idle, text, session.calls, None, None)
+        let refusal = session.refusal.map(|cause| format!("Its experiment was refused. {cause}\n")).unwrap_or_default();
+        self.journal.add(StepKind::Idle, &(refusal + text), session.calls, None, None)
     }
 
     fn measure(&mut self, number: u32) -> Result<()> {
@@ -200,18 +203,16 @@ impl Research<'_> {
     fn keep(&self, experiment: u32, verdict: &str) -> Result<u32, client::Error> {
         let campaign = self.request.campaign.clone();
         // An earlier run may have ended between this and its entry in the journal.
-        let latest =
-            self.client.call(ListProposals { campaign: campaign.clone(), state: None, paging: Paging::default() })?;
-        if let Some(made) = latest.items.iter().find(|proposal| proposal.motion.experiment == Some(experiment)) {
+        let latest = ListProposals { campaign: campaign.clone(), state: None, paging: Paging::default() };
+        if let Some(made) =
+            self.client.call(latest)?.items.iter().find(|proposal| proposal.motion.experiment == Some(experiment))
+        {
             return Ok(made.number);
         }
         let direct = self.client.call(GetMe {})?.key.access.capabilities.contains(&Capability::Steer);
         let (change, reason) = (ProposedChange::Candidate, prompts::reason(&self.journal, verdict));
-        Ok(self
-            .client
-            .call(Propose { campaign, change, reason, experiment: Some(experiment), direct })?
-            .proposal
-            .number)
+        let made = self.client.call(Propose { campaign, change, reason, experiment: Some(experiment), direct })?;
+        Ok(made.proposal.number)
     }
 
     fn conclude(&mut self, experiment: u32, text: &str, proposal: Option<u32>) -> Result<()> {
@@ -236,10 +237,8 @@ impl Research<'_> {
             self.journal.add(StepKind::Failed, &failure, session.calls, None, None)?;
         }
         if self.failures >= TRIES && !self.model_has_answered {
-            return Err(Error::Model(format!(
-                "{} has not answered in {TRIES} tries: {failure}",
-                self.request.model.url
-            )));
+            let url = &self.request.model.url;
+            return Err(Error::Model(format!("{url} has not answered in {TRIES} tries: {failure}")));
         }
         self.budget.sleep(LONGEST_PAUSE.min(POLL * 2u32.saturating_pow(self.failures - 1)));
         Ok(())

@@ -21,7 +21,7 @@ use crate::{Error, Result, kit};
 const GUARD: &str = include_str!("../../kit/guard.ts");
 /// The loop itself waits for an experiment and proposes what it measured.
 const WITHHELD_TOOLS: &str = "mcp__espalier__edit_config,mcp__espalier__get_experiment";
-const INSTALL: &str = "`npm install -g @earendil-works/pi-coding-agent@1.11.0` installs it on Node.js 22.19 or later";
+const INSTALL: &str = "`npm install -g @earendil-works/pi-coding-agent@1.11.0` installs Pi on Node.js 22.19 or later";
 /// For Pi to start and connect, before the model can be blamed for a silence.
 const START_TIME: Duration = Duration::from_secs(120);
 
@@ -48,6 +48,8 @@ pub(super) struct Session {
     /// The last thing that the model said.
     pub text: String,
     pub experiment: Option<u32>,
+    /// Why the last try to start one failed.
+    pub refusal: Option<String>,
     /// The model server or Pi failed, or stalled.
     pub failure: Option<String>,
     /// The model answered at least once.
@@ -70,9 +72,9 @@ impl<'a> Pi<'a> {
     pub fn new(request: &'a Request) -> Result<Self> {
         let home = TempDir::with_prefix("espalier-pi-").map_err(Error::at(&std::env::temp_dir()))?;
         let mut settings = kit::pi_settings(&request.model);
-        // The loop tries again by itself, and has its own patience.
+        // The loop tries again by itself. Pi's own patience only ends a Pi that has outlived it.
         settings["retry"] = json!({ "enabled": false });
-        settings["httpIdleTimeoutMs"] = json!("disabled");
+        settings["httpIdleTimeoutMs"] = json!((request.patience + START_TIME).as_millis().min(i32::MAX as u128) as u64);
         let files = [
             ("settings.json", settings.to_string()),
             ("models.json", kit::model_settings(&request.model)?.to_string()),
@@ -112,7 +114,7 @@ impl<'a> Pi<'a> {
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     let said = fs::read_to_string(self.home.path().join("stderr")).unwrap_or_default();
-                    session.failure = Some(format!("Pi ended early ({INSTALL}): {}", said.trim()));
+                    session.failure = Some(format!("Pi ended early: {}\n{INSTALL}", said.trim()));
                     break;
                 }
             }
@@ -163,10 +165,12 @@ impl Session {
         let message = &event["message"];
         match event["type"].as_str().unwrap_or_default() {
             "tool_execution_start" => self.calls += 1,
-            "tool_execution_end"
-                if event["toolName"] == "mcp__espalier__start_experiment" && event["isError"] == false =>
-            {
-                self.experiment = experiment_number(&text_of(&event["result"]));
+            "tool_execution_end" if event["toolName"] == "mcp__espalier__start_experiment" => {
+                let result = text_of(&event["result"]);
+                match experiment_number(&result).filter(|_| event["isError"] == false) {
+                    None => self.refusal = Some(result),
+                    started => self.experiment = started,
+                }
             }
             "message_end" if message["role"] == "assistant" => {
                 self.failure = message["errorMessage"].as_str().map(|cause| format!("the model failed: {cause}"));

@@ -1,7 +1,6 @@
 //! The agent kit, generated skills and the research loop.
 
 use std::path::PathBuf;
-use std::time::{Duration, UNIX_EPOCH};
 
 use espalier_agent::kit::Initialised;
 use espalier_agent::research::Summary;
@@ -10,7 +9,7 @@ use espalier_service::skill::{Pattern, Skill, Touched};
 use serde::Serialize;
 
 use super::Show;
-use super::format::{count, optional, percent, section, table, word};
+use super::format::{comment, count, date, optional, percent, section, table, word};
 
 /// Of each of a skill's lists.
 const SHOWN: usize = 12;
@@ -85,10 +84,10 @@ fn first_rows<const N: usize>(rows: impl ExactSizeIterator<Item = [String; N]>) 
 impl Show for JournalEntry {
     fn show(&self) -> String {
         let Step { round, step, text, experiment, proposal, .. } = &self.step;
-        let time = humantime::format_rfc3339(UNIX_EPOCH + Duration::from_secs(self.time));
+        let time = date(self.time);
         let experiment = optional(experiment.map(|id| format!(", experiment {id}")));
         let proposal = optional(proposal.map(|id| format!(", proposal {id}")));
-        section(&format!("{time}  Round {round}: {}{experiment}{proposal}", word(step)), text).trim_start().to_owned()
+        format!("{time}  Round {round}: {}{experiment}{proposal}\n{}", word(step), comment("   ", text))
     }
 }
 

@@ -8,7 +8,7 @@ use espalier_service::skill::check_vocabulary;
 use serde_json::{Value, json};
 
 use crate::project::Project;
-use crate::skills::check_specification;
+use crate::skills::{NODE, check_specification};
 
 const MODEL: &str = "--model-url http://127.0.0.1:9/v1/ --model small";
 
@@ -89,8 +89,7 @@ fn every_configuration_and_plan_in_the_skills_can_be_previewed() {
 #[test]
 fn every_target_in_the_skills_is_in_its_engine() {
     let project = Project::with(&[]);
-    let node = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tools/node_modules/node-24/bin/node");
-    project.json(&format!("engine add v8 --stock {node}"));
+    project.json(&format!("engine add v8 --stock {NODE}"));
     for (name, text) in SKILLS {
         let engine = if name.starts_with("v8") { "v8" } else { "quickjs" };
         let targets = text.split('`').filter(|span| span.starts_with("function:"));

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use crate::project::Project;
 
+pub const NODE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tools/node_modules/node-24/bin/node");
+
 /// Two of these functions are QuickJS's.
 const ENGINE: &str = "static JSValue js_json_parse(JSContext *ctx)\n{\n    one();\n}\n\n\n\n\n\n\n\n\
                       static JSValue js_proxy_get(JSContext *ctx)\n{\nretry:\n\n\n\n    two();\n}\n\n\n\n\n\n\n\n\
@@ -129,6 +131,22 @@ fn each_form_of_patch_gives_the_same_skill() {
     assert_eq!(generate("windows", format!("\u{feff}{}", log.replace('\n', "\r\n"))), expected);
     assert_eq!(generate("padded", log.replace(".c\n", ".c \n")), expected);
     assert_eq!(generate("diff", git(&project, &["diff", "HEAD~"]))[..3], expected[..3]);
+}
+
+#[test]
+fn templates_and_macros_are_found_in_v8() {
+    let functions = [
+        "T ParserBase<Impl>::ParseClassLiteral(",
+        "Scope* Scope::DeserializeScopeChain(",
+        "RUNTIME_FUNCTION(Runtime_DefineClass) {",
+    ];
+    let hunks = functions.map(|function| format!("@@ -9,0 +9 @@ {function}\n+  a();\n")).concat();
+    let project = Project::with(&[("fix.patch", &format!("--- a/src/a.cc\n+++ b/src/a.cc\n{hunks}"))]);
+    project.json(&format!("engine add v8 --stock {NODE}"));
+    let skill = project.json("skill generate classes --engine v8 --patch fix.patch");
+    let found = ["ParserBase<*>::ParseClassLiteral", "Runtime_DefineClass", "Scope::DeserializeScopeChain<*>"];
+    assert_eq!(column(&skill["targets"], "target"), found.map(|glob| format!("function:{glob}")));
+    assert_eq!(skill["absent"], json!(["file:src/a.cc"]));
 }
 
 #[test]

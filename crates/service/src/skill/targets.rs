@@ -44,9 +44,12 @@ pub(super) fn touched(commits: &[Commit], engine: &Engine) -> Result<(Vec<Touche
     if !regions.is_empty() {
         let map = engine.source_map()?;
         for (region, changes) in regions {
-            match region.edges(&map) {
-                Ok(edges) => present.push(Touched { target: region.to_string(), changes, edges: edges.iter().count() }),
-                Err(_) => absent.push(region.to_string()),
+            let find = |region: &Region| {
+                Some(Touched { target: region.to_string(), changes, edges: region.edges(&map).ok()?.iter().count() })
+            };
+            match find(&region).or_else(|| find(&as_template(&region)?)) {
+                Some(touched) => present.push(touched),
+                None => absent.push(region.to_string()),
             }
         }
     }
@@ -72,6 +75,12 @@ fn commonest(
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| Reverse(count));
     counts.into_iter().take(limit)
+}
+
+/// Where a function is defined, nothing in its name says that it is a template.
+fn as_template(region: &Region) -> Option<Region> {
+    let Region::Function { glob } = region else { return None };
+    Some(Region::Function { glob: format!("{glob}<*>") })
 }
 
 /// The source has a template's parameters where the binary has its arguments.

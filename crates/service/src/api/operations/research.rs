@@ -1,7 +1,5 @@
 //! The skill generator, and the journal of the research loop.
 
-use std::time::SystemTime;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +58,7 @@ pub struct Step {
     /// From 1.
     pub round: u32,
     pub step: StepKind,
-    /// A model may have written it.
+    /// A model may have written it. A key without `findings` does not get what another key's model wrote.
     pub text: String,
     /// How many tools the model called for it.
     pub calls: u32,
@@ -75,6 +73,8 @@ pub struct JournalEntry {
     /// In seconds since 1970.
     pub time: u64,
     pub author: String,
+    /// The id of the key that wrote it.
+    pub key: u32,
     #[serde(flatten)]
     pub step: Step,
 }
@@ -91,7 +91,13 @@ impl Operation for GetJournal {
     type Output = Page<JournalEntry>;
 
     fn run(self, context: &Context) -> Result<Self::Output> {
-        journal(&context.scope, self.paging)
+        let mut page = journal(&context.scope, self.paging)?;
+        // A model may quote a finding.
+        if !context.scope.allows(Capability::Findings) {
+            let others = page.items.iter_mut().filter(|entry| entry.key != context.key.id).map(|entry| &mut entry.step);
+            others.filter(|it| !matches!(it.step, StepKind::Goal | StepKind::Measured)).for_each(|it| it.text.clear());
+        }
+        Ok(page)
     }
 }
 
@@ -123,8 +129,9 @@ impl Operation for AddJournalEntry {
         at_most("the size in bytes of an entry's text", self.step.text.len(), MAX_STEP_BYTES)?;
         let entry = JournalEntry {
             id: at_most("the number of entries", self.id, MAX_ENTRIES)?,
-            time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            time: espalier_store::now(),
             author: context.key.user.clone(),
+            key: context.key.id,
             step: Step { text: redact(&self.step.text), ..self.step },
         };
         if !context.scope.open()?.campaign(&self.campaign).add_to_journal(entry.id, &entry)? {
