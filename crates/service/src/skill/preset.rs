@@ -14,8 +14,27 @@ use crate::config::set_text;
 /// The factor of a built-in that every sample calls.
 const TOP_FACTOR: usize = 50;
 
+/// Here a value of the wrong type throws, and a table with only the samples' kinds often allows no other.
+const LEFT_TO_THE_GENERATOR: [&str; 11] = [
+    "Call.callee",
+    "Call.arguments",
+    "NewExpression.callee",
+    "NewExpression.arguments",
+    "Member.object",
+    "Member.property",
+    "BinaryExpression.right",
+    "AssignmentExpression.left",
+    "UpdateExpression.argument",
+    "ForOfStatement.right",
+    "SpreadElement.argument",
+];
+
 pub(super) fn fit(skill: &Skill, samples: &[Tree], engine: &EngineDescription) -> Result<Config> {
     let mut config = espalier_generate::fit::fit(samples);
+    for field in LEFT_TO_THE_GENERATOR {
+        // The samples may have no such node.
+        config = config.unset(&format!("nodes.{field}")).unwrap_or(config);
+    }
     for (key, text) in [("name", &*skill.name), ("description", &skill.description), ("author", "skill generator")] {
         config = set_text(&config, key, text)?;
     }

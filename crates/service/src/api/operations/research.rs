@@ -92,7 +92,7 @@ impl Operation for GetJournal {
 
     fn run(self, context: &Context) -> Result<Self::Output> {
         let mut page = journal(&context.scope, self.paging)?;
-        // A model may quote a finding.
+        // A model may quote a finding. A loop needs its own entries to resume.
         if !context.scope.allows(Capability::Findings) {
             let others = page.items.iter_mut().filter(|entry| entry.key != context.key.id).map(|entry| &mut entry.step);
             others.filter(|it| !matches!(it.step, StepKind::Goal | StepKind::Measured)).for_each(|it| it.text.clear());
@@ -104,12 +104,7 @@ impl Operation for GetJournal {
 pub fn journal(scope: &Scope, paging: Paging) -> Result<Page<JournalEntry>> {
     let store = scope.open()?;
     let campaign = store.campaign(&scope.campaign);
-    let mut entries: Vec<JournalEntry> = campaign.journal(paging.range()?)?;
-    // A model may have quoted a finding.
-    if !scope.allows(Capability::Findings) {
-        entries.iter_mut().for_each(|entry| entry.step.text.clear());
-    }
-    Ok(paging.page(entries, campaign.journal_length()?))
+    Ok(paging.page(campaign.journal(paging.range()?)?, campaign.journal_length()?))
 }
 
 /// Adds to the journal of the research loop.
