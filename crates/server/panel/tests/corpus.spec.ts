@@ -69,6 +69,8 @@ test("a node is configured while someone else changes the plan", async ({ page, 
   await expect(card(page, "Code").locator(".locked")).toHaveText("[1, 2, 3]");
   await button(page, "Save plan").click();
   await expect(page.getByText("The plan is saved.")).toBeVisible();
+  await button(page, "All rules").click();
+  await expect(row(page, path)).toContainText("nodes, weight");
   expect((await campaign.api("get_plan", { id })).plan).toEqual({
     rule: [
       { match: "ArrayExpression", lock: "subtree" },

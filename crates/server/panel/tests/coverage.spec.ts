@@ -37,7 +37,7 @@ test("the treemap leads to a line, its samples, and a target", async ({ page, ca
   await campaign.open("/coverage?within=function:js_op_define_class");
   const line = page.getByRole("link", { name: /^Line \d+: [1-9]/ }).first();
   const number = parseInt(await line.innerText());
-  await expect(line).toContainText(`<b>line ${number}</b>`);
+  await expect(card(page, "Source")).toContainText("JS_");
   await line.click();
   await expect(row(card(page, "Samples that reach the line"), sample.slice(0, 8))).toBeVisible();
   await button(page, "Target this line").click();

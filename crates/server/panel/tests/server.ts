@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -38,14 +38,7 @@ export async function startServer() {
     execFileSync(BINARY, [...command, "--json"], { cwd: folder, encoding: "utf8", stdio: "pipe" });
   run("engine", "add", "v8", "--stock", NODE_24);
 
-  // QuickJS's own source is not in the repository, so each line of this one says where it stands.
-  mkdirSync(join(folder, "source"));
-  writeFileSync(
-    join(folder, "source/quickjs.c"),
-    Array.from({ length: 99_999 }, (_, at) => `<b>line ${at + 1}</b>\n`).join(""),
-  );
-
-  const options = ["--listen", "127.0.0.1:0", "--cores", "4", "--source", "source"];
+  const options = ["--listen", "127.0.0.1:0", "--cores", "4"];
   const child = spawn(BINARY, ["serve", ...options], { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "exit");
   const [, url = "", key = ""] = await new Promise<string[]>((found, failed) => {

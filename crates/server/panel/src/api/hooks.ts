@@ -14,7 +14,8 @@ export const queries: QueryClient = new QueryClient({
   // A change may show anywhere, and so may the other change for which one was refused.
   mutationCache: new MutationCache({ onSettled: () => void queries.invalidateQueries() }),
 });
-key.subscribe(() => queries.clear());
+// Nothing that one key has read is shown to the next.
+key.subscribe(() => (key.get() ? void queries.resetQueries() : queries.clear()));
 
 function useCall<O extends Operation>(operation: O) {
   const route = useMe().operations[operation];

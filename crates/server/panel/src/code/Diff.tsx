@@ -2,7 +2,7 @@ import { memo, useState } from "react";
 import { visible } from "../ui/format";
 import { Highlighted } from "./Code";
 
-const FIRST_LINES = 60;
+const FIRST_LINES = 24;
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk", "\\": "hunk" };
 
 /** The hunks of a unified diff: of JavaScript, folded if it is long, or else of `settings`, which are reviewed whole. */

@@ -46,6 +46,10 @@ export function Choices({
 
   const top = weights.toSorted((a, b) => b[1] - a[1]).slice(0, SUMMARISED);
   const summary = top.map(([name, weight]) => `${visible(name)} ${percent(share(weight, total))}`).join(", ");
+  // By the default weights, so that no row moves while it is edited.
+  const usualWeights = new Map(usual.weights);
+  const byDefault = ([a]: Weights[number], [b]: Weights[number]) =>
+    (usualWeights.get(b) ?? 0) - (usualWeights.get(a) ?? 0);
   const row = ([name, weight]: Weights[number]) => (
     <div key={name} className="choice">
       <span className="grow clipped mono" title={name}>
@@ -89,7 +93,7 @@ export function Choices({
           {summary || "As the generator sees fit"}
           {weights.length > SUMMARISED && ", …"}
         </summary>
-        {isOpen && weights.map(row)}
+        {isOpen && weights.toSorted(byDefault).map(row)}
         {isOpen && (
           <Adder
             label={`A choice for ${label}`}

@@ -32,6 +32,8 @@ export function useDraft(name: string, stored: Stored) {
     isOutdated: base !== stored,
     set: (value: Json | undefined) => keep(base, value),
     discard: () => keep(stored, stored.value),
+    /** Whatever was edited since this value was sent stays a draft. */
+    markSaved: () => keep({ ...base, value: draft?.value }, (drafts.get()[name] ?? draft)?.value),
     rebase: () => keep(stored, merge(base.value, draft?.value, stored.value)),
   };
 }

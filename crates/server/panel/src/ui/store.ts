@@ -22,11 +22,22 @@ export function createStore<T>(value: T): Store<T> {
   };
 }
 
-/** One that also outlives a reload. */
+/** One that also outlives a reload. In `localStorage`, all tabs share it, so signing out of one signs out of all. */
 export function createSavedStore<T>(storage: Storage, name: string, initial: T): Store<T> {
-  const saved = storage.getItem(`espalier.${name}`);
-  const store = createStore(saved === null ? initial : (JSON.parse(saved) as T));
-  store.subscribe(() => storage.setItem(`espalier.${name}`, JSON.stringify(store.get())));
+  const item = `espalier.${name}`;
+  const read = (saved: string | null) => (saved === null ? initial : (JSON.parse(saved) as T));
+  const store = createStore(read(storage.getItem(item)));
+  store.subscribe(() => {
+    try {
+      storage.setItem(item, JSON.stringify(store.get()));
+    } catch {
+      // What is too large to save lasts until a reload, and nothing older may come back then.
+      storage.removeItem(item);
+    }
+  });
+  addEventListener("storage", ({ storageArea, key, newValue }) => {
+    if (storageArea === storage && key === item) store.set(read(newValue));
+  });
   return store;
 }
 

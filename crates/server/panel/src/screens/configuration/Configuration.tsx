@@ -1,15 +1,15 @@
 import { lazy, Suspense, type ReactNode } from "react";
-import { useAction, useRead } from "../../api/hooks";
+import { useRead } from "../../api/hooks";
 import type { Result } from "../../api/types";
 import { Conflict } from "../../forms/draft";
-import { useSettled, useShortcut, useView } from "../../ui/hooks";
+import { useSettled, useView } from "../../ui/hooks";
 import { Card, Page, Tabs } from "../../ui/layout";
 import { Loaded, Loading } from "../../ui/states";
-import { announce } from "../../ui/Toasts";
+
 import { Changes } from "../shared/Changes";
 import { useConfigDraft } from "../shared/configDraft";
 import { Preview } from "../shared/Preview";
-import { Propose } from "../shared/Propose";
+import { Submit } from "../shared/Submit";
 import { useVocabulary } from "../shared/vocabulary";
 import { Fit } from "./Fit";
 import { Nodes } from "./Nodes";
@@ -36,17 +36,7 @@ function Editing({
   const { draft, source } = useConfigDraft(inForce);
   const edit = { apply: source };
   const base = Number(draft.base.version);
-
-  const change = useAction("change_config");
-  const canApply = change.isAllowed && draft.isChanged && !draft.isOutdated && !change.isPending;
-  const apply = () => {
-    if (!canApply) return;
-    change.start({ edit, base_revision: base }, ({ revision }) => {
-      draft.discard();
-      announce(`Revision ${revision} is in force.`);
-    });
-  };
-  useShortcut("Mod+s", apply);
+  const request = { edit, base_revision: base };
 
   const comparison = useSettled({ from: { revision: base }, to: { file: source } });
   const mine = useRead("diff_configs", draft.isChanged ? comparison : undefined, { steady: true });
@@ -90,16 +80,15 @@ function Editing({
         <>
           <Fit onFitted={draft.set} />
           <SavePreset config={source.text} />
-          <button disabled={!draft.isChanged} onClick={draft.discard}>
-            Discard
-          </button>
-          {change.isAllowed ? (
-            <button className="primary" title="Ctrl S" disabled={!canApply} onClick={apply}>
-              Apply
-            </button>
-          ) : (
-            <Propose change={{ config: { edit, base_revision: base } }} draft={draft} />
-          )}
+          <Submit
+            draft={draft}
+            verb="Apply"
+            operation="change_config"
+            request={request}
+            reader="get_config"
+            done={`Revision ${base + 1} is in force.`}
+            proposal={{ config: request }}
+          />
         </>
       }
     >

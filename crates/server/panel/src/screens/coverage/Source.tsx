@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { Link } from "wouter";
 import { useRead } from "../../api/hooks";
 import { useCan } from "../../api/session";
@@ -93,13 +93,16 @@ function Lines({ files }: { files: Schemas["Annotated"][] }) {
 
 function Reaching({ region, isLine }: { region: string; isLine: boolean }) {
   const isAllowed = useCan()("find_samples_reaching");
-  const replayed = useRead("find_samples_reaching", isAllowed ? { region } : undefined, { once: true });
+  // Finding them runs the corpus again, which mere browsing should not do.
+  const [isAsked, setAsked] = useState(false);
+  const isWanted = isAllowed && (isLine || isAsked);
+  const replayed = useRead("find_samples_reaching", isWanted ? { region } : undefined, { once: true });
   return (
     <Card
       title={isLine ? "Samples that reach the line" : "Samples that reach this code"}
       actions={isLine && <Aim targets={[region]}>Target this line</Aim>}
     >
-      {isAllowed ? (
+      {isWanted ? (
         <Loaded query={replayed}>
           {({ samples, untried }) => (
             <>
@@ -120,7 +123,11 @@ function Reaching({ region, isLine }: { region: string; isLine: boolean }) {
           )}
         </Loaded>
       ) : (
-        <Empty title="Your key does not run samples" />
+        <Empty title="Click a line to see its samples, or to target it">
+          <button disabled={!isAllowed} onClick={() => setAsked(true)}>
+            Find those of all this code
+          </button>
+        </Empty>
       )}
     </Card>
   );

@@ -12,6 +12,7 @@ import { Card, Page } from "../../ui/layout";
 import { Badge, When } from "../../ui/marks";
 import { Pager, usePaging } from "../../ui/paging";
 import { Empty, Loaded } from "../../ui/states";
+import { Submit } from "../shared/Submit";
 
 export default function Research() {
   const goal = useRead("get_goal", {}, { every: 5 });
@@ -32,16 +33,14 @@ function Goal({ stored }: { stored: Result<"get_goal"> }) {
   const draft = useDraft(`goal of ${useCampaign()}`, { version: stored.version, value: stored.text });
   const text = asText(draft.value) ?? "";
   const save = (
-    <Act
-      className="primary"
+    <Submit
+      draft={draft}
+      verb="Save"
       operation="set_goal"
       request={{ text, version: Number(draft.base.version) }}
-      disabled={!draft.isChanged || draft.isOutdated}
-      onDone={draft.discard}
+      reader="get_goal"
       done="The goal is saved."
-    >
-      Save
-    </Act>
+    />
   );
   return (
     <Card title="Goal" className="brief" actions={save}>

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { useAction, useRead } from "../../api/hooks";
+import { useRead } from "../../api/hooks";
 import { useCampaign } from "../../api/session";
 import type { Result } from "../../api/types";
 import { Output } from "../../code/Output";
@@ -7,12 +7,12 @@ import { Conflict, useDraft } from "../../forms/draft";
 import { asList, asObject, asText, at, isEqual, put, type Json } from "../../forms/json";
 import TomlEditor from "../../forms/TomlEditor";
 import { plural } from "../../ui/format";
-import { useShortcut, useView } from "../../ui/hooks";
+import { useView } from "../../ui/hooks";
 import { Card } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
-import { announce } from "../../ui/Toasts";
+import { Table } from "../../ui/Table";
 import { Preview } from "../shared/Preview";
-import { Propose } from "../shared/Propose";
+import { Submit } from "../shared/Submit";
 import { Linked } from "./Linked";
 import type { TreeNode } from "./outline";
 import { Rule } from "./Rule";
@@ -37,21 +37,10 @@ function Editing({ id, outline, stored }: Props & { stored: Result<"get_plan"> }
   const rules = asList(at(draft.value, "rule"));
   const ruled = useMemo(() => ruledPlaces(draft.value, stored), [draft.value, stored]);
 
-  const set = useAction("set_plan");
-  const canSave = set.isAllowed && draft.isChanged && !draft.isOutdated && !set.isPending;
-  const save = () => {
-    if (!canSave) return;
-    set.start({ id, plan, version: String(draft.base.version) }, () => {
-      draft.discard();
-      announce("The plan is saved.");
-    });
-  };
-  useShortcut("Mod+s", save);
-
   const isText = view.get("as") === "text";
   const editor = (node: TreeNode | undefined) => {
     if (isText) return <TomlEditor label="Plan" value={draft.value} onChange={draft.set} />;
-    if (!node) return <Empty title="Click a node">Lock it, or say how often and in what ways it is mutated.</Empty>;
+    if (!node) return <Rules rules={rules} />;
     const own = rules.find((rule) => at(rule, "at") === node.path);
     const change = (next: Json | undefined) => {
       const settings = put(next, ["at"], undefined);
@@ -70,22 +59,24 @@ function Editing({ id, outline, stored }: Props & { stored: Result<"get_plan"> }
             ? `${plural(rules.length, "rule")}, which its descendants inherit.`
             : "No rules: the configuration decides."}
         </span>
+        <button disabled={!view.get("node") && !isText} onClick={() => view.set({ node: undefined, as: undefined })}>
+          All rules
+        </button>
         <button aria-pressed={isText} onClick={() => view.set({ as: isText ? undefined : "text" })}>
           As text
         </button>
         <button disabled={rules.length === 0} onClick={() => draft.set(undefined)}>
           Clear
         </button>
-        <button disabled={!draft.isChanged} onClick={draft.discard}>
-          Discard
-        </button>
-        {set.isAllowed ? (
-          <button className="primary" title="Ctrl S" disabled={!canSave} onClick={save}>
-            Save plan
-          </button>
-        ) : (
-          <Propose change={{ plan: { sample: id, plan } }} draft={draft} />
-        )}
+        <Submit
+          draft={draft}
+          verb="Save plan"
+          operation="set_plan"
+          request={{ id, plan, version: String(draft.base.version) }}
+          reader="get_plan"
+          done="The plan is saved."
+          proposal={{ plan: { sample: id, plan } }}
+        />
       </div>
       <Conflict draft={draft} what="the plan">
         <Output text={stored.is_default ? "No rules." : stored.toml} />
@@ -93,7 +84,7 @@ function Editing({ id, outline, stored }: Props & { stored: Result<"get_plan"> }
       <Linked outline={outline} ruled={ruled}>
         {(node) => (
           <div className="stack wide">
-            <Card title={isText ? "TOML" : (node?.type ?? "Rule")} className={isText ? undefined : "brief"}>
+            <Card title={isText ? "TOML" : (node?.type ?? "Rules")} className={isText ? undefined : "brief"}>
               {editor(node)}
             </Card>
             <Preview request={{ sample: { stored: id }, plan }} />
@@ -101,6 +92,27 @@ function Editing({ id, outline, stored }: Props & { stored: Result<"get_plan"> }
         )}
       </Linked>
     </>
+  );
+}
+
+/** A rule with a selector belongs to no one node, and so is edited as text. */
+function Rules({ rules }: { rules: Json[] }) {
+  const view = useView();
+  const pathOf = (rule: Json) => asText(at(rule, "at"));
+  const says = (rule: Json) =>
+    Object.keys(asObject(rule))
+      .filter((key) => key !== "at" && key !== "match")
+      .join(", ");
+  return (
+    <Table
+      rows={rules}
+      onOpen={(rule) => view.set(pathOf(rule) ? { node: pathOf(rule) } : { as: "text" })}
+      empty={<Empty title="Click a node">Lock it, or say how often and in what ways it is mutated.</Empty>}
+      columns={[
+        { title: "Place", cell: (rule) => pathOf(rule) ?? asText(at(rule, "match")), layout: "fill" },
+        { title: "Sets", cell: says },
+      ]}
+    />
   );
 }
 
