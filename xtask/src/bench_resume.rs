@@ -17,7 +17,7 @@ const PROGRAMS: usize = 500;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// It is filled if it does not exist, and kept; a million samples take about 6 GB
+    /// It is filled if it does not exist, and kept; a million samples take about 3 GB
     #[arg(long, value_name = "DIR", default_value = "target/bench-resume")]
     workspace: PathBuf,
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]

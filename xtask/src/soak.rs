@@ -51,8 +51,11 @@ pub fn run(options: &Options) -> Result<()> {
         sleep(options.time / options.rows);
         for (engine, Fuzzer(child)) in &mut fuzzers {
             ensure!(child.try_wait()?.is_none(), "`espalier fuzz --engine {engine}` has ended by itself");
-            let status = json_of(&mut espalier.command(workspace, ["campaign", "show", "--campaign", engine]))?;
-            let [executions, samples] = ["executions", "corpus"].map(|name| status["figures"][name].to_string());
+            // A campaign is listed only once its engine has been discovered.
+            let campaigns = json_of(&mut espalier.command(workspace, ["campaign", "list"]))?;
+            let status = campaigns.as_array().into_iter().flatten().find(|it| it["name"] == **engine);
+            let figure = |name| status.and_then(|it| it["figures"][name].as_u64()).unwrap_or(0);
+            let [executions, samples] = ["executions", "corpus"].map(figure);
             let (pid, seconds) = (child.id(), (options.time * row / options.rows).as_secs());
             let (threads, descriptors) = (entries(pid, "task")?, entries(pid, "fd")?);
             let (megabytes, children, shared) = (own_megabytes(pid)?, children(pid)?, shared_objects(pid)?);
