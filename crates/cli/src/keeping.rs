@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
+use espalier_service::access::Capability;
 use espalier_service::backup::{self, Backup};
 use espalier_service::distill::{self, DistillRequest, Distilled};
 use espalier_service::findings::FindingCommand;
@@ -39,7 +40,7 @@ impl Handler {
         let distilled = distill::distill(&self.scope, &DistillRequest { unconfined, dry_run }, interrupt::flag()?)?;
         if !dry_run {
             let campaign = serde_json::json!({ "campaign": self.scope.campaign });
-            self.log("corpus distill", espalier_service::access::Capability::Manage, campaign)?;
+            self.log("corpus distill", Capability::Manage, campaign)?;
         }
         self.show(distilled)
     }

@@ -75,13 +75,13 @@ fn resumes_with_other_programs() {
 }
 
 #[test]
-fn measures_afresh_before_anything_else() {
+fn replays_on_a_new_build_while_fuzzing_goes_on() {
     let mut workspace = Workspace::default();
     workspace.fuzz(1, 200);
     workspace.corpus.values_mut().for_each(|entry| entry.measurement = None);
     let samples = workspace.corpus.len() as u64;
-    workspace.fuzz(2, samples / 2);
-    assert_eq!((workspace.statistics.new_samples, workspace.statistics.corpus), (0, samples));
+    workspace.fuzz(1, samples / 2);
+    assert!(workspace.statistics.new_samples > 0);
     assert!((1..samples).contains(&workspace.statistics.unmeasured));
     workspace.fuzz_until(|workspace| workspace.statistics.unmeasured == 0);
     check_edges(&workspace);

@@ -46,7 +46,7 @@ struct Candidate {
     measurement: Option<Measurement>,
     /// Those, and the ones that both runs reached.
     edges: RoaringBitmap,
-    /// A run crashed or timed out, so there is no telling what it reaches.
+    /// It crashed or timed out, so there is no telling what it reaches.
     failed: bool,
 }
 
@@ -141,7 +141,9 @@ fn run_twice(executor: &mut Executor, Entry { sample, measurement, .. }: &Entry)
     let mut measurement = measurement.clone();
     let mut edges = measurement.as_ref().map(|it| it.gained.clone()).unwrap_or_default();
     let mut failed = true;
-    if let Some((.., first)) = run()?
+    // One that ran out of the campaign's time is never mutated, and so cannot stand in for others.
+    if measurement.as_ref().is_none_or(|it| it.ending.is_complete())
+        && let Some((.., first)) = run()?
         && let Some((ending, cost, second)) = run()?
     {
         measurement.get_or_insert(Measurement { ending, cost, gained: RoaringBitmap::new() });

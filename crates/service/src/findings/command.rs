@@ -1,7 +1,7 @@
 //! Runs the owner's command on each new finding. It only reads the workspace, so no campaign can wait for it.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
@@ -114,7 +114,7 @@ impl Announcer {
     /// Files stand in for pipes, so that a command may ignore its input, and may outlive this process.
     fn call(&self, campaign: &str, stored: &StoredFinding) -> io::Result<Call> {
         let (mut input, output) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        io::Write::write_all(&mut input, format!("{}\n", serde_json::to_string(stored)?).as_bytes())?;
+        writeln!(input, "{}", serde_json::to_string(stored)?)?;
         input.rewind()?;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", &self.command]).stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
