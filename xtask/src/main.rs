@@ -2,6 +2,7 @@
 
 mod alarms;
 mod bench_campaign;
+mod bench_fleet;
 mod bench_resume;
 mod bench_server;
 mod bench_steering;
@@ -23,6 +24,8 @@ enum Task {
     BenchResume(bench_resume::Options),
     /// Fuzz two engines for an hour, and watch for leaks
     Soak(soak::Options),
+    /// Compare two workers with one, time a change of configuration, and replay a worker's traffic many times over
+    BenchFleet(bench_fleet::Options),
     /// Time the REST API on a large corpus while a campaign runs, and the cost of an open observer
     BenchServer(bench_server::Options),
     /// Fuzz TypeScript libraries, and score the written tests
@@ -39,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         Task::BenchCampaign(options) => bench_campaign::run(&options),
         Task::BenchResume(options) => bench_resume::run(&options),
         Task::Soak(options) => soak::run(&options),
+        Task::BenchFleet(options) => bench_fleet::run(&options),
         Task::BenchServer(options) => bench_server::run(&options),
         Task::BenchTs(options) => bench_ts::run(&options),
         Task::Conformance(options) => conformance::run(&options),

@@ -37,8 +37,13 @@ impl Product {
 
 /// The same command, held to the first so many cores.
 pub fn pinned(command: &Command, cores: usize) -> Command {
+    on_cores(command, &format!("0-{}", cores - 1))
+}
+
+/// The same command, held to a list of cores as `taskset` writes it.
+pub fn on_cores(command: &Command, cores: &str) -> Command {
     let mut taskset = Command::new("taskset");
-    taskset.args(["-c", &format!("0-{}", cores - 1)]).arg(command.get_program()).args(command.get_args());
+    taskset.args(["-c", cores]).arg(command.get_program()).args(command.get_args());
     taskset.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     taskset
 }

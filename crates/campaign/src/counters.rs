@@ -21,6 +21,10 @@ impl Counter {
         self.0.fetch_add(1, Relaxed)
     }
 
+    fn add_many(&self, count: u64) {
+        self.0.fetch_add(count, Relaxed);
+    }
+
     fn get(&self) -> u64 {
         self.0.load(Relaxed)
     }
@@ -45,8 +49,16 @@ impl YieldCounters {
         }
         if new_edges > 0 {
             self.kept.add();
-            self.edges.0.fetch_add(new_edges as u64, Relaxed);
+            self.edges.add_many(new_edges as u64);
         }
+    }
+
+    fn absorb(&self, more: &Yield) {
+        self.tries.add_many(more.tries);
+        self.valid.add_many(more.valid);
+        self.kept.add_many(more.kept);
+        self.edges.add_many(more.edges);
+        self.findings.add_many(more.findings);
     }
 
     fn get(&self) -> Yield {
@@ -97,7 +109,7 @@ impl Counters {
     /// Returns how many came before it.
     pub fn count_new_sample(&self, bytes: usize, ending: Ending) -> u64 {
         let earlier = self.new_samples.add();
-        self.sizes[(bytes / SIZE_STEP).min(SIZE_STEPS - 1)].add();
+        self.of_size(bytes).add();
         match ending {
             Ending::Ok => _ = self.valid.add(),
             Ending::TimedOut => _ = self.timed_out.add(),
@@ -131,12 +143,30 @@ impl Counters {
         }
     }
 
+    /// Adds what a worker has counted. All of its samples are taken to be of its median size.
+    pub fn absorb(&self, more: &Statistics) {
+        self.executions.add_many(more.executions);
+        self.new_samples.add_many(more.new_samples);
+        self.valid.add_many(more.valid);
+        self.timed_out.add_many(more.timed_out);
+        self.syntax_checks.add_many(more.syntax_checks);
+        self.syntax_errors.add_many(more.syntax_errors);
+        self.examined.add_many(more.examined);
+        self.compared.add_many(more.compared);
+        self.of_size(more.median_size).add_many(more.new_samples);
+        for (name, counters) in self.yields() {
+            more.yields.get(name).into_iter().for_each(|more| counters.absorb(more));
+        }
+    }
+
+    pub fn is_at_limit(&self) -> bool {
+        self.executions.get() >= self.execution_limit
+    }
+
     /// Leaves at zero what is not counted here.
     pub fn statistics(&self) -> Statistics {
-        let mutated = Mutator::ALL.iter().map(|mutator| mutator.name()).zip(&self.mutated);
-        let yields = mutated.chain([("generate", &self.generated)]);
         Statistics {
-            yields: yields.map(|(name, counters)| (name.to_owned(), counters.get())).collect(),
+            yields: self.yields().map(|(name, counters)| (name.to_owned(), counters.get())).collect(),
             executions: self.executions.get().min(self.execution_limit),
             valid: self.valid.get(),
             timed_out: self.timed_out.get(),
@@ -148,6 +178,15 @@ impl Counters {
             median_size: self.median_size(),
             ..Statistics::default()
         }
+    }
+
+    fn yields(&self) -> impl Iterator<Item = (&'static str, &YieldCounters)> {
+        let mutated = Mutator::ALL.iter().map(|mutator| mutator.name()).zip(&self.mutated);
+        mutated.chain([("generate", &self.generated)])
+    }
+
+    fn of_size(&self, bytes: usize) -> &Counter {
+        &self.sizes[(bytes / SIZE_STEP).min(SIZE_STEPS - 1)]
     }
 
     fn median_size(&self) -> usize {

@@ -103,6 +103,15 @@ impl Supervisor<'_> {
                 }
                 Ok(Command::Aim(aim)) => self.aim(aim.into()),
                 Ok(Command::Watch(watch)) => *self.shared.watch.lock() = Arc::new(watch),
+                Ok(Command::Merge(delivery, events)) => {
+                    events.into_iter().for_each(|event| self.merge(event));
+                    self.shared.events.send(Event::Merged(delivery));
+                    // A job ends the campaign when it is denied an execution, but there may be none.
+                    if self.shared.jobs == 0 && self.shared.counters.is_at_limit() {
+                        break;
+                    }
+                }
+                Ok(Command::Learn(events)) => events.into_iter().for_each(|event| self.learn(event)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => thread::sleep(TICK),
             }
@@ -115,8 +124,31 @@ impl Supervisor<'_> {
                 self.shared.findings.lock().set_rules(settings.triage.clone());
                 let mut current = self.shared.settings.lock();
                 *current = Arc::new(settings.aimed(current.aim.clone()));
+                self.shared.events.send(Event::Reconfigured);
             }
             Err(error) => self.shared.events.send(Event::Refused(error.to_string())),
+        }
+    }
+
+    fn merge(&self, event: Event) {
+        let Shared { corpus, findings, counters, .. } = self.shared;
+        match event {
+            Event::Kept { entry, supersedes } => corpus.lock().merge(*entry, supersedes),
+            Event::Measured { sample, measurement } => corpus.lock().merge_measurement(sample, measurement),
+            Event::Found(finding) => findings.lock().merge(*finding),
+            Event::Repeated { finding, times } => findings.lock().merge_repeats(finding, times),
+            Event::Progress(counts) => counters.absorb(&counts),
+            _ => {}
+        }
+    }
+
+    fn learn(&self, event: Event) {
+        let Shared { corpus, findings, .. } = self.shared;
+        match event {
+            Event::Kept { entry, supersedes } => corpus.lock().learn(*entry, supersedes),
+            Event::Measured { sample, measurement } => corpus.lock().learn_measurement(sample, measurement),
+            Event::Found(finding) => findings.lock().learn(*finding),
+            _ => {}
         }
     }
 

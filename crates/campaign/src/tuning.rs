@@ -95,6 +95,8 @@ pub const WAITING_REPEATS: usize = 8;
 pub const SEQUENCE_TRIALS: usize = 100;
 /// A longer sequence is too slow to run for each edit of its scripts.
 pub const REDUCIBLE_SCRIPTS: usize = 8;
+/// How long a finding is left to the machine that came upon it, before others triage it too.
+pub const FOREIGN_TRIAGE: Duration = Duration::from_secs(120);
 
 // Oracles.
 

@@ -1,6 +1,5 @@
 //! The command line. `docs/commands.md` is its manual.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,6 +15,7 @@ use crate::config::{ConfigCommand, PresetCommand};
 use crate::coverage::{CoverageArguments, TargetArgument};
 use crate::experiments::ExperimentCommand;
 use crate::findings::FindingsCommand;
+use crate::fleet::{NatsArguments, WorkerArguments};
 use crate::keeping::{DistillArguments, OnFindingArguments};
 use crate::keys::{ActivityArguments, KeyCommand};
 use crate::proposals::ProposalCommand;
@@ -62,9 +62,9 @@ pub enum Command {
         /// Stop after this many scripts have run
         #[arg(long, value_name = "N")]
         executions: Option<u64>,
-        /// How many engines run at once [default: the campaign's, or one for each core]
-        #[arg(long, value_name = "N")]
-        jobs: Option<NonZeroUsize>,
+        /// How many engines run at once; 0 leaves all to workers [default: the campaign's, or one for each core]
+        #[arg(long, value_name = "N", requires_if("0", "nats"))]
+        jobs: Option<usize>,
         /// Where random choices start [default: a random one]
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
@@ -86,6 +86,8 @@ pub enum Command {
         serve: bool,
         #[command(flatten, next_help_heading = "With --serve")]
         server: ServeArguments,
+        #[command(flatten)]
+        nats: NatsArguments,
     },
     /// List, create, clone and archive campaigns, and keep their goals and notes
     #[command(subcommand)]
@@ -167,7 +169,17 @@ pub enum Command {
         server: ServeArguments,
         #[command(flatten)]
         on_finding: OnFindingArguments,
+        /// How many engines each campaign runs here; 0 leaves all to workers [default: the campaign's choice]
+        #[arg(long, value_name = "N", requires_if("0", "nats"))]
+        jobs: Option<u32>,
+        #[command(flatten)]
+        nats: NatsArguments,
     },
+    /// Fuzz for a `serve` or `fuzz` on another machine
+    #[command(mut_arg("engine", |engine| engine.help("The engine [default: whichever is the campaign's build]")))]
+    Worker(WorkerArguments),
+    /// List a campaign's workers
+    Workers,
     /// Copy the workspace into a new file, also while it is being fuzzed
     Backup { file: PathBuf },
     /// Issue, list and revoke keys to the server

@@ -9,6 +9,7 @@ mod coverage;
 mod display;
 mod experiments;
 mod findings;
+mod fleet;
 mod interrupt;
 mod keeping;
 mod keys;
@@ -106,12 +107,15 @@ impl Handler {
                 on_finding,
                 serve,
                 server,
+                nats,
             } => {
                 let oracles = oracles.given().map(|kinds| Oracles::new(&kinds, oracle_share));
                 let config = config.as_deref().map(Source::read).transpose()?;
                 let targets = targets.into_iter().map(TargetArgument::read).collect::<Result<_>>()?;
+                let broker = nats.connect()?;
                 let request = FuzzRequest {
                     engine: engine.into(),
+                    broker,
                     second_engine,
                     config,
                     time,
@@ -153,11 +157,13 @@ impl Handler {
             Command::Ast { syntax, paths: true } => self.show(syntax::paths(&syntax_request(syntax)?)?),
             Command::Ast { syntax, paths: false } => self.show(syntax::ast(&syntax_request(syntax)?)?),
             Command::Print(arguments) => self.show(syntax::print(&syntax_request(arguments)?)?),
-            Command::Serve { server, on_finding } => {
+            Command::Serve { server, on_finding, jobs, nats } => {
                 let _command = self.on_finding(on_finding, true);
-                self.serve(server)
+                self.serve(server, nats.connect()?, jobs)
             }
             Command::Backup { file } => self.backup(&file),
+            Command::Worker(arguments) => self.worker(arguments),
+            Command::Workers => self.show(espalier_service::fleet::workers(scope)?),
             Command::Key(command) => self.key(command),
             Command::Activity(arguments) => self.activity(arguments),
             Command::Proposal(command) => self.proposal(command),

@@ -16,6 +16,7 @@ use espalier_server::{PublicUrl, Server};
 use espalier_service::access::{Grant, Role};
 use espalier_service::api::Api;
 use espalier_service::campaigns::Manager;
+use espalier_service::fleet::Broker;
 use espalier_service::fuzz::{FuzzRequest, Fuzzed, StopReason, Update};
 use espalier_service::keys;
 use serde::Serialize;
@@ -62,9 +63,9 @@ struct Ready {
 }
 
 impl Handler {
-    pub fn serve(&self, arguments: ServeArguments) -> Result<ExitCode> {
+    pub fn serve(&self, arguments: ServeArguments, broker: Option<Broker>, jobs: Option<u32>) -> Result<ExitCode> {
         let stop = interrupt::flag()?;
-        let (ready, listening) = self.listen(arguments)?;
+        let (ready, listening) = self.listen(arguments, broker, jobs)?;
         self.show(listening)?;
         ready.api.manager.resume()?;
         ready.serve(stop).and(Ok(ExitCode::SUCCESS))
@@ -78,7 +79,8 @@ impl Handler {
         stop: &AtomicBool,
         report: &mut dyn FnMut(Update),
     ) -> Result<Fuzzed> {
-        let (ready, _) = self.listen(arguments)?;
+        let (ready, _) =
+            self.listen(arguments, request.broker.clone(), request.jobs.filter(|&jobs| jobs == 0).and(Some(0)))?;
         let (manager, done) = (ready.api.manager.clone(), Arc::new(AtomicBool::new(false)));
         let server = thread::spawn({
             let done = done.clone();
@@ -99,13 +101,16 @@ impl Handler {
     fn listen(
         &self,
         ServeArguments { listen, public_url, sources, cores }: ServeArguments,
+        broker: Option<Broker>,
+        jobs: Option<u32>,
     ) -> Result<(Ready, Listening)> {
         for folder in &sources {
             ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         }
         let server = Server::bind(listen, public_url.clone(), display::note)
             .with_context(|| format!("cannot listen on {listen}; --listen takes another address"))?;
-        let manager = Manager::new(self.scope.workspace.clone(), cores, false).telling(display::note);
+        let manager =
+            Manager::new(self.scope.workspace.clone(), cores, false).telling(display::note).with_fleet(broker, jobs);
         let api = Arc::new(Api::open(&self.scope.workspace, sources, manager)?);
 
         let url = format!("http://{}", server.address());

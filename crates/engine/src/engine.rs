@@ -226,11 +226,20 @@ impl Program {
 
     fn build_id(&self, profile: &Profile) -> Result<String, EngineError> {
         let mut hash = Xxh3::new();
-        hash.update(format!("{:?}{}", self.args, profile.source).as_bytes());
+        // Folders are left out, so that a copy on another machine is the same build.
+        let mut files: Vec<_> = self.files.iter().filter(|&file| *file != self.path).collect();
+        files.sort_by_key(|file| file.file_name());
+        let without_folder = |arg: &String| {
+            let value = arg.split_once('=').map_or(arg.as_str(), |(_, value)| value);
+            let name = files.iter().find(|file| file.as_path() == Path::new(value)).and_then(|file| file.file_name());
+            name.map_or(arg.clone(), |name| arg.replace(value, &name.to_string_lossy()))
+        };
+        let args: Vec<_> = self.args.iter().map(without_folder).collect();
+        hash.update(format!("{args:?}{}", profile.source).as_bytes());
         if profile.stock.is_some() {
             hash.update(&BLOCKS_VERSION.to_le_bytes());
         }
-        for path in self.files.iter().filter(|&file| *file != self.path).chain([&self.path]) {
+        for path in files.into_iter().chain([&self.path]) {
             hash_file(path, &mut hash).map_err(|cause| EngineError::Shell { path: path.clone(), cause })?;
         }
         Ok(format!("{:016x}", hash.digest()))

@@ -123,6 +123,6 @@ pub(crate) fn without_folders(path: &str) -> &str {
     path.rsplit_once('/').filter(|_| path.starts_with('/')).map_or(path, |(_, name)| name)
 }
 
-fn flags_of(config: &Config) -> BTreeSet<&String> {
+pub(crate) fn flags_of(config: &Config) -> BTreeSet<&String> {
     config.execution.flags.iter().chain(config.execution.optional_flags.keys()).collect()
 }

@@ -90,6 +90,8 @@ pub enum Error {
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]
+    Fleet(#[from] espalier_fleet::Error),
+    #[error(transparent)]
     Store(#[from] espalier_store::Error),
 }
 

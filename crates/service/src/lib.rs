@@ -20,6 +20,7 @@ pub mod engines;
 mod error;
 pub mod experiments;
 pub mod findings;
+pub mod fleet;
 pub mod fuzz;
 pub mod import;
 pub mod keys;

@@ -81,11 +81,12 @@ pub fn read(scope: &Scope, request: &ObserverRequest) -> Result<Timeline> {
 
 pub(crate) fn step(
     Observation { job, parent, mutations, source, ending, new_edges, kept }: Observation,
+    worker: Option<String>,
 ) -> ObservedStep {
     let (parent, before) = parent.unzip();
     let mut diff = diff::unified(before.as_deref().unwrap_or_default(), &source);
     let cut = diff.len() > DIFF_BYTES;
     diff.truncate(diff.floor_char_boundary(DIFF_BYTES));
     let time = espalier_store::now();
-    ObservedStep { sequence: 0, time, job, parent, mutations, diff, cut, outcome: ending, new_edges, kept }
+    ObservedStep { sequence: 0, time, worker, job, parent, mutations, diff, cut, outcome: ending, new_edges, kept }
 }

@@ -34,6 +34,7 @@ mod steering;
 mod targets;
 mod tool_calls;
 mod unattended;
+mod workers;
 
 pub use activity::{Activity, ActivityFilter};
 pub use campaign::{Campaign, Settings, Standing};
@@ -54,6 +55,7 @@ pub use search::Search;
 pub use steering::Adjustment;
 pub use targets::StoredTarget;
 pub use tool_calls::{ToolCall, ToolUse};
+pub use workers::Worker;
 
 /// In seconds since 1970.
 pub fn now() -> u64 {

@@ -22,7 +22,9 @@ pub struct ObservedStep {
     pub sequence: u64,
     /// In seconds since 1970.
     pub time: u64,
-    /// The executor, from 0.
+    /// The name of the worker that ran it. None for a job of the server.
+    pub worker: Option<String>,
+    /// The executor there, from 0.
     pub job: usize,
     /// The sample that it picked. None for a program that was generated from nothing.
     pub parent: Option<Id>,

@@ -1,6 +1,6 @@
 //! The sole right to fuzz a campaign, and the writing of its events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use espalier_campaign::{Entry, Event, Saved, Statistics, Yield};
@@ -8,6 +8,9 @@ use espalier_campaign::{Entry, Event, Saved, Statistics, Yield};
 use crate::builds::KEPT_BUILDS;
 use crate::lock::Lock;
 use crate::{Campaign, Error, Figures, Result, Revision};
+
+/// Rates are of this many seconds, since workers send their counts only once in each.
+const RATE_SECONDS: f64 = 3.0;
 
 /// Holds a campaign's lock, from one run to the next.
 pub struct Claim<'a> {
@@ -23,6 +26,8 @@ pub struct Run<'a> {
     /// What earlier runs came to.
     earlier: (Figures, BTreeMap<String, Yield>),
     latest: Figures,
+    /// The figures before those, as far back as the rates look.
+    recent: VecDeque<Figures>,
     /// The last that this run added to the history.
     point: Option<Figures>,
     /// The last sample that the campaign was told of.
@@ -56,6 +61,7 @@ impl<'a> Claim<'a> {
             build: build.to_owned(),
             earlier: (figures, campaign.yields()?),
             latest: figures,
+            recent: VecDeque::new(),
             point: None,
             arrival: 0,
             changes: 0,
@@ -89,7 +95,9 @@ impl Run<'_> {
             Event::Found(finding) => campaign.put_finding(finding, &self.engine, &self.build),
             Event::Repeated { finding, times } => campaign.repeat_finding(*finding, *times),
             Event::Progress(statistics) => self.take_stock(statistics),
-            Event::Refused(_) | Event::Observed(_) => Ok(()),
+            Event::Outdone { sample, by } => campaign.keep_outdone(sample, *by),
+            Event::Merged(delivery) => campaign.set_delivered(delivery),
+            Event::Reconfigured | Event::Refused(_) | Event::Observed(_) => Ok(()),
         };
         campaign.write(|| events.iter().try_for_each(apply))
     }
@@ -129,7 +137,12 @@ impl Run<'_> {
     }
 
     fn take_stock(&mut self, statistics: &Statistics) -> Result<()> {
-        let (figures, mut yields) = (self.earlier.0.after(statistics).since(&self.latest), self.earlier.1.clone());
+        let now = self.earlier.0.after(statistics);
+        self.recent.push_back(self.latest);
+        while self.recent.get(1).is_some_and(|next| next.seconds + RATE_SECONDS <= now.seconds) {
+            self.recent.pop_front();
+        }
+        let (figures, mut yields) = (now.since(&Figures { speed: 0.0, ..self.recent[0] }), self.earlier.1.clone());
         for (mutator, more) in &statistics.yields {
             *yields.entry(mutator.clone()).or_default() += *more;
         }

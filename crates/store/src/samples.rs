@@ -108,6 +108,15 @@ impl Campaign<'_> {
         self.set_superseded_by(larger, Some(id))
     }
 
+    /// One that is there already stays as it is.
+    pub(crate) fn keep_outdone(self, sample: &Sample, by: Id) -> Result<()> {
+        if self.insert(sample, Priority::default(), None)? {
+            self.set_superseded_by(sample.id, Some(by))
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn measure(self, sample: Id, measurement: &Measurement, build: &str) -> Result<()> {
         let Measurement { ending, cost, gained } = measurement;
         let values =

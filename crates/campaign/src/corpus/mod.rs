@@ -1,6 +1,7 @@
 //! The active samples, the edges that they are credited with, and the choice of parents.
 
 mod coverage;
+mod exchange;
 mod lottery;
 mod programs;
 mod steering;
@@ -152,23 +153,21 @@ impl Corpus {
         let measurement = self.credit(reach);
         let gained = measurement.gained.clone();
         if !gained.is_empty() {
-            let entry = Entry { sample, priority, share: 0.0, measurement: Some(measurement) };
-            self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
-            self.add(entry);
+            self.keep(Entry { sample, priority, share: 0.0, measurement: Some(measurement) });
         }
         gained
     }
 
+    /// Passes over those that another machine has run meanwhile.
     pub fn take_unmeasured(&mut self, may_replay: bool) -> Option<Arc<Sample>> {
-        self.waiting.pop_front().or_else(|| self.replays.pop_front_if(|_| may_replay))
+        let is_unmeasured = |id| self.positions.get(&id).is_some_and(|&at| self.slots[at].measurement.is_none());
+        let next = || self.waiting.pop_front().or_else(|| self.replays.pop_front_if(|_| may_replay));
+        std::iter::from_fn(next).find(|sample| is_unmeasured(sample.id))
     }
 
     /// Records the first run of a sample from [`Corpus::take_unmeasured`].
-    pub fn measure(&mut self, sample: Id, reach: Reach) {
-        let measurement = self.credit(reach);
-        self.events.send(Event::Measured { sample, measurement: measurement.clone() });
-        self.unmeasured -= 1;
-        self.update(sample, |slot| slot.measurement = Some(measurement));
+    pub fn measure(&mut self, sample: Id, Reach { ending, cost, edges }: Reach) {
+        self.merge_measurement(sample, Measurement { ending, cost, gained: edges.into_iter().collect() });
     }
 
     /// Reserves a sample that is due for minimisation, and returns what a smaller form must keep.
@@ -182,19 +181,17 @@ impl Corpus {
         due.then(|| measurement.clone())
     }
 
-    /// Replaces a reserved sample with a smaller one that reaches all of its gained edges.
+    /// Replaces a sample with a smaller one, unless it has changed since or another machine was quicker.
     pub fn supersede(&mut self, old: Id, smaller: Sample, measurement: Measurement) {
-        let position = *self.positions.get(&old).expect("only the job that reserved a sample supersedes it");
-        if self.positions.contains_key(&smaller.id) || self.slots[position].is_steered() {
+        if self.positions.contains_key(&smaller.id) || self.inheritance(old, &measurement.gained).is_none() {
             return;
         }
-        self.positions.remove(&old);
-        self.positions.insert(smaller.id, position);
-        self.programs.remove(old);
+        let position = self.positions[&old];
         let slot = &mut self.slots[position];
         let entry = Entry { sample: smaller, priority: slot.priority, share: 0.0, measurement: Some(measurement) };
         self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: Some(old) });
-        (slot.sample, slot.measurement, slot.observations) = (Arc::new(entry.sample), entry.measurement, None);
+        slot.measurement = entry.measurement;
+        self.replace(position, entry.sample);
         self.reweigh(position);
     }
 
@@ -203,6 +200,26 @@ impl Corpus {
         statistics.targets = self.aim.progress(self.coverage.credited());
         statistics.corpus = self.slots.len() as u64;
         statistics.unmeasured = self.unmeasured;
+    }
+
+    fn keep(&mut self, entry: Entry) {
+        self.events.send(Event::Kept { entry: Box::new(entry.clone()), supersedes: None });
+        self.add(entry);
+    }
+
+    /// A sample's edges, if a smaller form that reaches these may take its place.
+    fn inheritance(&self, sample: Id, reached: &RoaringBitmap) -> Option<&RoaringBitmap> {
+        let slot = &self.slots[*self.positions.get(&sample)?];
+        let gained = &slot.measurement.as_ref()?.gained;
+        (gained.is_subset(reached) && !slot.is_steered() && slot.sample.origin != Origin::Imported).then_some(gained)
+    }
+
+    fn replace(&mut self, position: usize, smaller: Sample) {
+        let slot = &mut self.slots[position];
+        self.positions.remove(&slot.sample.id);
+        self.positions.insert(smaller.id, position);
+        self.programs.remove(slot.sample.id);
+        (slot.sample, slot.observations, slot.minimisable) = (Arc::new(smaller), None, false);
     }
 
     fn credit(&mut self, Reach { ending, cost, edges }: Reach) -> Measurement {

@@ -36,7 +36,7 @@ impl Case {
         let Finding { id, count, known, status, parent, .. } = self.finding;
         let signature = self.finding.signature.clone();
         let finding = Finding { id, signature, count, known, status, parent, ..new.finding };
-        events.send(Event::Found(Box::new(finding.clone())));
+        events.send(Event::Found(Box::new(Finding { count: 0, ..finding.clone() })));
         mem::replace(self, Self { finding, shape: new.shape })
     }
 }
@@ -68,12 +68,10 @@ impl Bucket {
     }
 
     pub fn repeat(&mut self, shown: Finding, events: &Events) {
+        self.note_if_known(&shown, events);
         let first = &mut self.cases[0].finding;
         first.count += 1;
         self.unreported_repeats += 1;
-        if shown.known && !mem::replace(&mut first.known, true) {
-            events.send(Event::Found(Box::new(first.clone())));
-        }
         // Triage reports back by this id, which new rules may have made another.
         let (shown, count) = (Finding { id: first.id, ..shown }, first.count);
         if first.status == Status::Ignored {
@@ -107,6 +105,44 @@ impl Bucket {
             }
         } else if state.triaged || state.reproducer != held.reproducer || state.earlier.len() < held.earlier.len() {
             self.cases[0].replace(Case::new(state.clone()), events);
+        }
+    }
+
+    /// Takes a worker's state of one of its findings, where that is further on. Several may be at work on one.
+    pub fn merge(&mut self, state: Finding, events: &Events) {
+        self.count(state.count, events);
+        self.note_if_known(&state, events);
+        let size = |finding: &Finding| finding.scripts().map(str::len).sum::<usize>();
+        if !self.first().triaged && state.parent.is_none() {
+            if state.triaged || size(&state) < size(self.first()) {
+                self.cases[0].replace(Case::new(state), events);
+            }
+        } else if state.triaged && self.cases.len() < REPRODUCERS {
+            self.consider(Case::new(state), events);
+        }
+    }
+
+    /// Adds occurrences on a worker, and reports them at once.
+    pub fn count(&mut self, times: u64, events: &Events) {
+        if times > 0 {
+            self.cases[0].finding.count += times;
+            events.send(Event::Repeated { finding: self.first().id, times });
+        }
+    }
+
+    /// Takes the server's state of one of its findings, once that is triaged.
+    pub fn learn(&mut self, state: Finding) {
+        match self.cases.iter_mut().find(|case| case.finding.id == state.id) {
+            _ if !state.triaged => {}
+            Some(case) => *case = Case::new(Finding { count: case.finding.count, ..state }),
+            None => self.restore(state),
+        }
+    }
+
+    fn note_if_known(&mut self, shown: &Finding, events: &Events) {
+        let first = &mut self.cases[0].finding;
+        if shown.known && !mem::replace(&mut first.known, true) {
+            events.send(Event::Found(Box::new(Finding { count: 0, ..first.clone() })));
         }
     }
 

@@ -1,6 +1,7 @@
 //! One bucket for each signature, and the programs that wait for triage. `docs/findings.md` gives the reasons.
 
 mod bucket;
+mod exchange;
 mod reduction;
 mod replay;
 mod shape;
@@ -8,6 +9,7 @@ mod triage;
 
 use std::collections::VecDeque;
 use std::mem;
+use std::time::Instant;
 
 use espalier_generate::config::TriageRules;
 use rustc_hash::FxHashMap;
@@ -26,6 +28,8 @@ pub struct Findings {
     index: FxHashMap<Id, usize>,
     /// First findings that are yet to be triaged.
     waiting: VecDeque<Finding>,
+    /// The buckets that other machines opened, each with when it came.
+    foreign: VecDeque<(Instant, usize)>,
     /// The bucket whose repeat was taken last. They take turns.
     turn: usize,
     events: Events,
@@ -33,8 +37,8 @@ pub struct Findings {
 
 impl Findings {
     pub fn new(mut saved: Vec<Finding>, rules: TriageRules, events: Events) -> Self {
-        let (buckets, index, waiting) = Default::default();
-        let mut findings = Self { rules: TriageRules::default(), buckets, index, waiting, turn: 0, events };
+        let (buckets, index, waiting, foreign) = Default::default();
+        let mut findings = Self { rules: TriageRules::default(), buckets, index, waiting, foreign, turn: 0, events };
         // Further reproducers come after the finding that has their signature's id.
         saved.sort_by_key(|finding| finding.id != Id::of([finding.kind.name(), &finding.signature]));
         for finding in saved {
@@ -75,7 +79,7 @@ impl Findings {
     }
 
     pub fn take_first(&mut self) -> Option<Finding> {
-        self.waiting.pop_front()
+        self.waiting.pop_front().or_else(|| self.take_abandoned())
     }
 
     /// A later occurrence that may have another cause, or give a better reproducer.

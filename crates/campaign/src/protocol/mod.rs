@@ -5,6 +5,7 @@ mod id;
 mod observer;
 mod sample;
 mod statistics;
+mod worker;
 
 use espalier_generate::Config;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ pub use id::Id;
 pub use observer::{Observation, Watch};
 pub use sample::{Ending, Measurement, Origin, Priority, Sample, script};
 pub use statistics::{Statistics, TargetProgress, Yield};
+pub use worker::{Delivery, WorkerState, WorkerStatus};
 
 use crate::Aim;
 
@@ -72,6 +74,12 @@ pub enum Command {
     Aim(Box<Aim>),
     /// Says which new samples are to be sent as [`Event::Observed`] from now on.
     Watch(Watch),
+    /// Takes a worker's events as if a job had come upon the same things, and ends with [`Event::Merged`].
+    ///
+    /// A `Progress` among them holds counts to add. A `Kept` without a measurement is from another build.
+    Merge(Delivery, Vec<Event>),
+    /// On a worker: follows the `Kept`, `Measured` and `Found` events of the server's campaign, and sends none.
+    Learn(Vec<Event>),
 }
 
 /// Applied in order to a [`Saved`], any prefix of a campaign's events leaves a state that it can resume from.
@@ -83,15 +91,23 @@ pub enum Event {
     /// The sample that it `supersedes` leaves the active corpus in the same step. If an earlier run stored the same
     /// id and superseded it, it becomes active again, with this measurement.
     Kept { entry: Box<Entry>, supersedes: Option<Id> },
+    /// A worker kept a sample whose edges another had reached first. It is stored as superseded by that one, since
+    /// it may have descendants.
+    Outdone { sample: Box<Sample>, by: Id },
     /// Sets or replaces the measurement of a stored sample.
     Measured { sample: Id, measurement: Measurement },
-    /// A new finding, or a newer state of one. Only [`Event::Repeated`] changes the count of one that is stored,
-    /// and only a user its status and its parent.
+    /// A new finding, or a newer state of one, whose count is 0. Only [`Event::Repeated`] changes the count of one
+    /// that is stored, and only a user its status and its parent.
     Found(Box<Finding>),
     /// Adds to a finding's count.
     Repeated { finding: Id, times: u64 },
     /// Sent a few times a second, and as the last event.
     Progress(Statistics),
+    /// All that comes of a [`Command::Merge`] has been sent, with no `Progress` in between. It must be stored
+    /// together with that.
+    Merged(Delivery),
+    /// A [`Command::Reconfigure`] is in force.
+    Reconfigured,
     /// A [`Command::Reconfigure`] was refused for this reason, and the campaign goes on as it was.
     Refused(String),
     /// One of the few new samples that a [`Watch`] gets to see.

@@ -54,6 +54,21 @@ pub struct Yield {
     pub findings: u64,
 }
 
+impl Yield {
+    fn counts(self) -> [u64; 5] {
+        [self.tries, self.valid, self.kept, self.edges, self.findings]
+    }
+
+    fn since(self, earlier: Self) -> Self {
+        let [tries, valid, kept, edges, findings] = difference(self.counts(), earlier.counts());
+        Self { tries, valid, kept, edges, findings }
+    }
+}
+
+fn difference<const N: usize>(later: [u64; N], earlier: [u64; N]) -> [u64; N] {
+    std::array::from_fn(|index| later[index] - earlier[index])
+}
+
 impl AddAssign for Yield {
     fn add_assign(&mut self, more: Self) {
         self.tries += more.tries;
@@ -85,6 +100,39 @@ impl Statistics {
             compared: self.compared + earlier.compared,
             ..self
         }
+    }
+
+    /// What was counted since an earlier moment of the same run, with the median size.
+    pub fn since(&self, earlier: &Self) -> Self {
+        let [executions, new_samples, valid, timed_out, syntax_checks, syntax_errors, examined, compared] =
+            difference(self.counts(), earlier.counts());
+        let yields = self.yields.iter().filter_map(|(mutator, now)| {
+            let more = now.since(earlier.yields.get(mutator).copied().unwrap_or_default());
+            (more != Yield::default()).then(|| (mutator.clone(), more))
+        });
+        Self {
+            executions,
+            new_samples,
+            valid,
+            timed_out,
+            syntax_checks,
+            syntax_errors,
+            examined,
+            compared,
+            median_size: self.median_size,
+            yields: yields.collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn largest_count(&self) -> u64 {
+        self.yields.values().flat_map(|each| each.counts()).chain(self.counts()).max().unwrap_or(0)
+    }
+
+    /// The counts of runs.
+    fn counts(&self) -> [u64; 8] {
+        let Self { executions, new_samples, valid, timed_out, syntax_checks, syntax_errors, .. } = *self;
+        [executions, new_samples, valid, timed_out, syntax_checks, syntax_errors, self.examined, self.compared]
     }
 
     pub fn valid_share(&self) -> f64 {

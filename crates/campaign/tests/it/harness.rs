@@ -132,7 +132,8 @@ impl Workspace {
                 assert!(statistics.corpus <= self.corpus.len() as u64, "progress came before what it counts");
                 self.statistics = statistics;
             }
-            Event::Refused(_) | Event::Observed(_) => {}
+            Event::Outdone { .. } | Event::Merged(_) | Event::Reconfigured | Event::Refused(_) | Event::Observed(_) => {
+            }
         }
     }
 }

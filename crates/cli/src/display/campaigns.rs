@@ -105,8 +105,14 @@ impl Show for Timeline {
             let made = step.parent.map_or("generated a program".to_owned(), |parent| format!("mutated {parent}"));
             let kept = step.kept.map(|id| format!(", kept as {id} for {}", count(step.new_edges as u64, "edge")));
             let mutations = table(step.mutations.iter().map(|change| [word(change.mutator), change.detail.clone()]));
-            let heading =
-                format!("{}: job {} {made}: {}{}", date(step.time), step.job, word(step.outcome), optional(kept));
+            let heading = format!(
+                "{}: {}job {} {made}: {}{}",
+                date(step.time),
+                optional(step.worker.as_ref().map(|name| format!("{name}, "))),
+                step.job,
+                word(step.outcome),
+                optional(kept)
+            );
             section(&heading, &(mutations + &step.diff))
         };
         let remark = match (self.running, self.steps.is_empty()) {

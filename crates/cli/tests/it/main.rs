@@ -5,6 +5,7 @@ mod config;
 mod coverage;
 mod engines;
 mod findings;
+mod fleet;
 mod fuzz;
 mod import;
 mod kit;

@@ -33,6 +33,7 @@ fn table() -> Vec<Route> {
         post::<campaigns::RestoreCampaign>("/campaigns/{campaign}/restore", Manage),
         get::<campaigns::GetStatistics>("/campaigns/{campaign}/statistics", Read),
         get::<campaigns::ReadObserver>("/campaigns/{campaign}/observer", Read),
+        get::<workers::ListWorkers>("/campaigns/{campaign}/workers", Read),
         // Goal and notes
         get::<notebook::GetGoal>("/campaigns/{campaign}/goal", Read),
         put::<notebook::SetGoal>("/campaigns/{campaign}/goal", Steer),

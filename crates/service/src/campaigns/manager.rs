@@ -18,6 +18,7 @@ use super::budget::{Budget, Cores, Lease, Work};
 use super::{CampaignStatus, Choices, State, readable, served_jobs};
 use crate::engines::EngineChoice;
 use crate::experiments::{self, Experiment, ExperimentRequest, Trial};
+use crate::fleet::Broker;
 use crate::fuzz::{FuzzRequest, Fuzzed, StopReason, Update, fuzz};
 use crate::{Error, Result, STACK_SIZE, Scope};
 
@@ -25,6 +26,9 @@ use crate::{Error, Result, STACK_SIZE, Scope};
 pub struct Manager {
     workspace: PathBuf,
     unconfined: bool,
+    broker: Option<Broker>,
+    /// Takes the place of each campaign's own choice.
+    jobs: Option<u32>,
     budget: Arc<Budget>,
     /// Held while work is started or stopped, so that the cores that were found free stay so.
     orders: Arc<Mutex<()>>,
@@ -40,6 +44,8 @@ impl Manager {
         Self {
             workspace,
             unconfined,
+            broker: None,
+            jobs: None,
             budget,
             orders: Arc::default(),
             unstored_failures: Arc::default(),
@@ -50,6 +56,11 @@ impl Manager {
     /// Where the machine's owner hears what its campaigns do by themselves.
     pub fn telling(self, notice: fn(&str)) -> Self {
         Self { notice, ..self }
+    }
+
+    /// Its campaigns take workers from this broker, and run so many jobs here.
+    pub fn with_fleet(self, broker: Option<Broker>, jobs: Option<u32>) -> Self {
+        Self { broker, jobs, ..self }
     }
 
     pub fn cores(&self) -> Cores {
@@ -112,7 +123,7 @@ impl Manager {
         let store = scope.open()?;
         choices.check(&store)?;
         let jobs = choices.jobs.unwrap_or(served_jobs(&store.campaign(&scope.campaign).settings()?));
-        self.budget.require(jobs.get(), held)?;
+        self.budget.require(self.jobs.unwrap_or(jobs.get()), held)?;
         self.stop(&scope.campaign);
         super::choose(scope, choices)?;
         self.launch(&scope.campaign)?;
@@ -178,14 +189,15 @@ impl Manager {
         let jobs = match super::show(&scope)? {
             CampaignStatus { state: State::Running, .. } => return Err(Running(scope.campaign).into()),
             CampaignStatus { state: State::Archived, .. } => return Err(Archived(scope.campaign).into()),
-            CampaignStatus { jobs, .. } => jobs,
+            CampaignStatus { jobs, .. } => self.jobs.unwrap_or(jobs),
         };
         self.budget.require(jobs, 0)?;
         let lease = self.budget.claim(Work::Campaign(name.to_owned()), jobs);
         self.set_wanted(name, true, None)?;
         spawn(lease, move |stop| {
             let engine = EngineChoice { name: None, unconfined: manager.unconfined };
-            let request = FuzzRequest { engine, jobs: NonZeroUsize::new(jobs as usize), ..FuzzRequest::default() };
+            let (jobs, broker) = (Some(jobs as usize), manager.broker.clone());
+            let request = FuzzRequest { engine, jobs, broker, ..FuzzRequest::default() };
             let mut report = |update| {
                 if let Update::Notice(text) = update {
                     (manager.notice)(&format!("Campaign {}: {text}", scope.campaign));
@@ -218,6 +230,9 @@ impl Manager {
 
     /// Adds what only this process knows.
     fn complete(&self, mut status: CampaignStatus, scope: &Scope) -> CampaignStatus {
+        if status.state != State::Running {
+            status.jobs = self.jobs.unwrap_or(status.jobs);
+        }
         match (self.jobs_of(&status.name), status.state) {
             (Some(jobs), State::Running) => status.jobs = jobs,
             (None, State::Running) => status.state = State::External,

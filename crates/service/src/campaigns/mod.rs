@@ -59,7 +59,7 @@ pub struct CampaignStatus {
     /// In seconds since 1970.
     pub created: u64,
     pub goal: String,
-    /// While it runs, the rates are of the last second. Otherwise the speed is 0 and the valid share that of all runs.
+    /// While it runs, the rates are of the last three seconds. Otherwise the speed is 0 and the valid share that of all runs.
     pub figures: Figures,
     pub targets: Vec<TargetProgress>,
 }

@@ -52,7 +52,8 @@ impl Tally {
                     history.push(figures.since(&last));
                 }
             }
-            Event::Refused(_) | Event::Observed(_) => {}
+            Event::Outdone { .. } | Event::Merged(_) | Event::Reconfigured | Event::Refused(_) | Event::Observed(_) => {
+            }
         }
         None
     }

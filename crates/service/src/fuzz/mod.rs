@@ -6,7 +6,6 @@ mod recorder;
 mod rolling;
 mod usage;
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc;
 use std::thread;
@@ -26,6 +25,7 @@ pub use self::usage::Usage;
 use crate::config::{self, Edit};
 use crate::descriptions::describe;
 use crate::engines::EngineChoice;
+use crate::fleet::{Broker, Hub};
 use crate::targets::{self, Target};
 use crate::{Result, SEEDS, Scope, Source};
 
@@ -39,8 +39,11 @@ pub struct FuzzRequest {
     /// For the whole call, discovery included.
     pub time: Option<Duration>,
     pub executions: Option<u64>,
-    /// Without it, the campaign's own choice, or else one for each core.
-    pub jobs: Option<NonZeroUsize>,
+    /// Without it, the campaign's own choice, or else one for each core. 0 leaves all the work to workers.
+    pub jobs: Option<usize>,
+    /// Where workers meet the campaign.
+    #[serde(skip)]
+    pub broker: Option<Broker>,
     pub seed: Option<u64>,
     /// Without them, the campaign's own.
     pub oracles: Option<Oracles>,
@@ -50,7 +53,7 @@ pub struct FuzzRequest {
 
 impl FuzzRequest {
     pub(crate) fn jobs(&self, settings: &Settings) -> usize {
-        self.jobs.map(usize::from).or(settings.jobs.map(|jobs| jobs.get() as usize)).unwrap_or_else(crate::cores)
+        self.jobs.or(settings.jobs.map(|jobs| jobs.get() as usize)).unwrap_or_else(crate::cores)
     }
 }
 
@@ -85,7 +88,7 @@ pub enum Update {
     },
     /// This run's engine cannot use that revision, and goes on as it was.
     Refused(String),
-    /// What the campaign does by itself about a new build, or what keeps it from that.
+    /// What the campaign does by itself about a new build, what keeps it from that, or why a worker is refused.
     Notice(String),
 }
 
@@ -144,7 +147,8 @@ fn fuzz_build(
     if let Some(file) = &request.config {
         config::revise(scope, &Edit::Apply(file.clone()), &engine, &description)?;
     }
-    let config = config::read(&run.new_revision()?.unwrap_or_default())?;
+    let revision = run.new_revision()?.unwrap_or_default();
+    let config = config::read(&revision)?;
     // An engine that the configuration does not suit must not become the campaign's.
     Model::new(&config, &description)?;
     if let Some(located) = targets {
@@ -161,11 +165,13 @@ fn fuzz_build(
     report(Update::Started { engine: name.clone(), jobs, seed, corpus, history });
 
     let ((commands, orders), (news, events)) = (mpsc::channel(), mpsc::channel());
-    let recorder = Recorder::new(run, aiming, &saved.findings, commands);
     let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
     let oracles = request.oracles.clone().unwrap_or(settings.oracles);
     let setup =
         Setup { engine, description, config, oracles, aim, jobs, seed, time, executions: request.executions, saved };
+    let hub =
+        request.broker.as_ref().map(|broker| Hub::open(broker, campaign, &scope.campaign, revision.number, &setup));
+    let recorder = Recorder::new(run, aiming, hub.transpose()?, &setup.saved.findings, commands);
     thread::scope(|threads| {
         let campaign = threads.spawn(|| espalier_campaign::run(setup, orders, news));
         recorder.follow(events, stop, report)?;

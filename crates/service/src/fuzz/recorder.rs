@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use espalier_campaign::{Command, Event, Finding, Id, Watch};
+use espalier_campaign::{Command, Event, Finding, Id, Statistics, Watch};
 use espalier_store::Run;
 
 use super::{Aiming, Update};
+use crate::fleet::Hub;
 use crate::{Result, config, observer};
 
 /// How often the figures are stored.
@@ -18,6 +19,7 @@ const FIGURES_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Recorder<'a> {
     run: Run<'a>,
     aiming: Aiming,
+    hub: Option<Hub>,
     watch: Watch,
     commands: Sender<Command>,
     unsaved: Vec<Event>,
@@ -26,11 +28,18 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(run: Run<'a>, aiming: Aiming, findings: &[Finding], commands: Sender<Command>) -> Self {
+    pub fn new(
+        run: Run<'a>,
+        aiming: Aiming,
+        hub: Option<Hub>,
+        findings: &[Finding],
+        commands: Sender<Command>,
+    ) -> Self {
         let findings = findings.iter().map(|finding| finding.id).collect();
         Self {
             run,
             aiming,
+            hub,
             watch: Watch::default(),
             commands,
             unsaved: Vec::new(),
@@ -47,28 +56,35 @@ impl<'a> Recorder<'a> {
                 self.unsaved.push(event);
                 continue;
             };
-            let is_due = statistics.elapsed >= self.next_figures;
+            // A worker's counts are stored together with the rest of its batch, so that they are there exactly once.
+            let has_batches = self.unsaved.iter().any(|event| matches!(event, Event::Merged(_)));
+            let is_due = has_batches || statistics.elapsed >= self.next_figures;
             if is_due {
                 self.next_figures = statistics.elapsed + FIGURES_INTERVAL;
                 self.unsaved.push(Event::Progress(statistics.clone()));
             }
             self.save(report)?;
             report(Update::Progress(statistics.clone()));
-            latest = (!is_due).then_some(statistics);
             if stop.load(Ordering::Relaxed) {
                 self.send(Command::Stop);
             } else {
                 self.pass_on_changes(report)?;
+                self.hear_workers(&statistics, report)?;
             }
+            latest = (!is_due).then_some(statistics);
         }
         self.unsaved.extend(latest.map(Event::Progress));
         self.save(report)?;
-        Ok(self.run.finish()?)
+        self.run.finish()?;
+        self.hub.take().into_iter().for_each(Hub::close);
+        Ok(())
     }
 
     fn pass_on_changes(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
         if let Some(revision) = self.run.new_revision()? {
-            self.send(Command::Reconfigure(config::read(&revision)?.into()));
+            let config = config::read(&revision)?;
+            self.hub.iter_mut().for_each(|hub| hub.revise(revision.number, &config));
+            self.send(Command::Reconfigure(config.into()));
             report(Update::Revised { revision: revision.number, note: revision.note });
         }
         let (imports, steered) = (self.run.new_imports()?, self.run.newly_steered()?);
@@ -85,9 +101,17 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
+    fn hear_workers(&mut self, statistics: &Statistics, report: &mut dyn FnMut(Update)) -> Result<()> {
+        let Some(hub) = &mut self.hub else { return Ok(()) };
+        let mut tell = |name, reason| report(Update::Notice(format!("Worker {name}: {reason}")));
+        hub.exchange(self.run.campaign, statistics, &mut tell)?.into_iter().for_each(|command| self.send(command));
+        Ok(())
+    }
+
     fn save(&mut self, report: &mut dyn FnMut(Update)) -> Result<()> {
         if !self.unsaved.is_empty() {
             self.run.record(&self.unsaved)?;
+            self.hub.iter_mut().for_each(|hub| hub.publish(&self.unsaved));
         }
         let mut steps = Vec::new();
         for event in self.unsaved.drain(..) {
@@ -96,7 +120,7 @@ impl<'a> Recorder<'a> {
                     report(Update::Found(finding))
                 }
                 Event::Refused(reason) => report(Update::Refused(reason)),
-                Event::Observed(observation) => steps.push(observer::step(*observation)),
+                Event::Observed(observation) => steps.push(observer::step(*observation, None)),
                 _ => {}
             }
         }
@@ -107,7 +131,8 @@ impl<'a> Recorder<'a> {
     }
 
     /// A campaign that has just ended needs no more commands. Imports that it missed wait for the next run.
-    fn send(&self, command: Command) {
+    fn send(&mut self, command: Command) {
+        self.hub.iter_mut().for_each(|hub| hub.relay(&command));
         let _ = self.commands.send(command);
     }
 }

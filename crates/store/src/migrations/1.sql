@@ -323,3 +323,31 @@ CREATE TABLE tool_calls (
 ) STRICT;
 
 CREATE INDEX tool_calls_by_key ON tool_calls (key);
+
+CREATE TABLE workers (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    session TEXT NOT NULL,
+    name TEXT NOT NULL,
+    joined INTEGER NOT NULL DEFAULT (unixepoch()),
+    seen INTEGER NOT NULL DEFAULT (unixepoch()),
+    status TEXT NOT NULL, -- JSON
+    PRIMARY KEY (campaign, session)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX workers_by_name ON workers (campaign, name, joined);
+
+-- The last batch that is stored of each run of a worker. It is written together with what the batch brought.
+CREATE TABLE deliveries (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    session TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    stored INTEGER NOT NULL DEFAULT (unixepoch()),
+    PRIMARY KEY (campaign, session)
+) STRICT, WITHOUT ROWID;
+
+-- The builds that workers were ever asked to fuzz.
+CREATE TABLE assigned_builds (
+    campaign TEXT NOT NULL REFERENCES campaigns,
+    build TEXT NOT NULL,
+    PRIMARY KEY (campaign, build)
+) STRICT, WITHOUT ROWID;

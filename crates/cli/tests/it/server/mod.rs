@@ -7,6 +7,7 @@ mod formats;
 mod input;
 mod operations;
 mod unattended;
+mod workers;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -50,7 +51,8 @@ impl Server {
     fn start(project: &Project, command: &str, key: &str) -> Self {
         let mut command = project.command(&format!("{command} --listen 127.0.0.1:0"));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let mut lines = lines.filter(|line| !line.starts_with("Broker at "));
         let (listening, sign_in) = (lines.next().unwrap(), lines.next().unwrap_or_default());
         let url = listening.strip_prefix("Listening on ").expect(&listening).to_owned();
         let key = sign_in.split_once("/#key=").map_or(key, |(_, key)| key).to_owned();

@@ -33,6 +33,7 @@ export const CAMPAIGN_SCREENS = [
   screen("/corpus", "list_samples", () => import("../screens/corpus/Corpus"), ["Corpus", "s"]),
   screen("/corpus/:id", "get_sample", () => import("../screens/sample/Sample")),
   screen("/observer", "read_observer", () => import("../screens/observer/Observer"), ["Observer", "w"]),
+  screen("/workers", "list_workers", () => import("../screens/workers/Workers"), ["Workers", "m"]),
   screen("/playground", "run_program", () => import("../screens/playground/Playground"), ["Playground", "p"]),
   screen("/coverage", "get_coverage", () => import("../screens/coverage/Coverage"), ["Coverage", "v"]),
   screen("/findings", "list_findings", () => import("../screens/findings/Findings"), ["Findings", "f"]),

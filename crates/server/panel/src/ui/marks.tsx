@@ -2,8 +2,8 @@ import { count, percent, share, UNITS, words } from "./format";
 import { announce } from "./Toasts";
 
 const TONES = {
-  good: ["running", "ok", "accepted", "kept", "fixed", "finished", "high", "live", "occurs"],
-  bad: ["failed", "crashed", "crash", "new", "rejected", "revoked", "undone"],
+  good: ["running", "fuzzing", "ok", "accepted", "kept", "fixed", "finished", "high", "live", "occurs"],
+  bad: ["failed", "crashed", "crash", "new", "rejected", "refused", "revoked", "undone"],
   warn: ["threw", "timed_out", "pending", "confirmed", "starting", "waiting", "stale", "locked"],
   info: ["reported", "bytecode", "jit", "plan", "proposed", "measured"],
 };

@@ -15,3 +15,4 @@ pub mod research;
 pub mod samples;
 pub mod targets;
 pub mod tool_calls;
+pub mod workers;

@@ -5,7 +5,7 @@ import type { Schemas } from "../../api/types";
 import { Diff } from "../../code/Diff";
 import { usePath } from "../../shell/paths";
 import { Check, Search, Select } from "../../ui/controls";
-import { plural, words } from "../../ui/format";
+import { plural, visible, words } from "../../ui/format";
 import { useSettled, useShortcut, useView } from "../../ui/hooks";
 import { Card, Page } from "../../ui/layout";
 import { Badge } from "../../ui/marks";
@@ -18,6 +18,9 @@ type Step = Schemas["ObservedStep"];
 
 const REMEMBERED = 1000;
 const SHOWN = { live: 12, paused: 100 };
+
+/** A job's number, with the name of its worker unless it is the server's own. */
+const executor = ({ job, worker }: Step) => (worker ? `${job} on ${visible(worker)}` : String(job));
 
 export default function Observer() {
   const view = useView();
@@ -58,13 +61,13 @@ function Timeline({ parent, isPaused }: { parent: string | undefined; isPaused: 
     }),
   );
 
-  const latest = [...new Map(steps.toReversed().map((step) => [step.job, step])).values()].sort(
-    (a, b) => a.job - b.job,
+  const latest = [...new Map(steps.toReversed().map((step) => [executor(step), step])).values()].sort(
+    (a, b) => (a.worker ?? "").localeCompare(b.worker ?? "") || a.job - b.job,
   );
-  const job = view.get("job") ?? String(latest[0]?.job ?? 0);
+  const job = view.get("job") ?? (latest[0] ? executor(latest[0]) : "0");
   const [outcome, onlyKept] = [view.get("outcome"), view.get("only") === "kept"];
   const shown = steps.filter(
-    (it) => String(it.job) === job && (!outcome || it.outcome === outcome) && (!onlyKept || it.kept),
+    (it) => executor(it) === job && (!outcome || it.outcome === outcome) && (!onlyKept || it.kept),
   );
   const state = <Badge>{isPaused ? "paused" : running ? "live" : "stopped"}</Badge>;
 
@@ -80,12 +83,12 @@ function Timeline({ parent, isPaused }: { parent: string | undefined; isPaused: 
       <Card title="Executors" className="brief">
         <Table
           rows={latest}
-          id={(step) => String(step.job)}
+          id={executor}
           current={job}
-          onOpen={(step) => view.set({ job: String(step.job) })}
+          onOpen={(step) => view.set({ job: executor(step) })}
           empty={<Empty title="No executor has reported yet" />}
           columns={[
-            { title: "Job", cell: (step) => step.job, layout: "number" },
+            { title: "Job", cell: executor },
             { title: "Picked", cell: (step) => <Picked step={step} /> },
             {
               title: "Mutations",
