@@ -168,3 +168,17 @@ fn a_rebuild_is_noticed() {
     assert_ne!(build_id(&[], "generic"), original);
     assert!(matches!(executor.run("", PATIENCE), Err(EngineError::Rebuilt(_))));
 }
+
+#[test]
+fn a_copy_in_another_folder_is_the_same_build() {
+    let build_id = |blob: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let [shell, file] = ["shell", "blob"].map(|name| folder.path().join(name));
+        fs::copy("/bin/true", &shell).unwrap();
+        fs::write(&file, blob).unwrap();
+        let registration = Registration::reprl("copy", &shell, vec![format!("--blob={}", file.display())], "generic");
+        engine(&registration.unwrap()).build_id().to_owned()
+    };
+    assert_eq!(build_id("same"), build_id("same"));
+    assert_ne!(build_id("same"), build_id("other"));
+}
