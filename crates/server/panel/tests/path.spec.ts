@@ -63,7 +63,7 @@ test("from a raised weight, by a locked node and its variants, to a finding", as
 
   await test.step("open the finding", async () => {
     await follow(page, "Findings");
-    await row(page, "crash").first().click();
+    await row(page, "host_fuzzilli").first().click();
     await expect(card(page, "Reduced sample")).toContainText("FUZZILLI_CRASH");
     await expect(card(page, "Reduced sample")).not.toContainText("concat");
     await expect(card(page, "Facts").getByText("shown", { exact: true })).toHaveCount(3);

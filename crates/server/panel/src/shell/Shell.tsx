@@ -1,7 +1,8 @@
-import { Suspense, useEffect } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { Link, Route, Switch, useLocation, useRoute } from "wouter";
 import { CampaignName, useCan } from "../api/session";
-import { Empty, Loading } from "../ui/states";
+import { Empty, Loaded } from "../ui/states";
 import { createSavedStore } from "../ui/store";
 import { Toasts } from "../ui/Toasts";
 import { Boundary } from "./Boundary";
@@ -21,9 +22,13 @@ export function Shell() {
 
   const route =
     (prefix: string) =>
-    ({ path, needs, view: View }: Screen) => (
+    ({ path, needs, load }: Screen) => (
       <Route key={prefix + path} path={prefix + path}>
-        {can(needs) ? <View /> : <Empty title="Your key does not open this screen">Ask for one that does.</Empty>}
+        {can(needs) ? (
+          <View name={prefix + path} load={load} />
+        ) : (
+          <Empty title="Your key does not open this screen">Ask for one that does.</Empty>
+        )}
       </Route>
     );
   return (
@@ -32,20 +37,30 @@ export function Shell() {
         <Sidebar preferred={campaign ?? lastCampaign.get()} />
         <main key={location}>
           <Boundary>
-            <Suspense fallback={<Loading />}>
-              <Switch>
-                {[...WORKSPACE_SCREENS.map(route("")), ...CAMPAIGN_SCREENS.map(route("/c/:campaign"))]}
-                <Route>
-                  <Empty title="There is no such page">
-                    <Link href="/">Go to the campaigns</Link>
-                  </Empty>
-                </Route>
-              </Switch>
-            </Suspense>
+            <Switch>
+              {[...WORKSPACE_SCREENS.map(route("")), ...CAMPAIGN_SCREENS.map(route("/c/:campaign"))]}
+              <Route>
+                <Empty title="There is no such page">
+                  <Link href="/">Go to the campaigns</Link>
+                </Empty>
+              </Route>
+            </Switch>
           </Boundary>
         </main>
       </div>
       <Toasts />
     </CampaignName>
   );
+}
+
+/** Suspense would do, but React holds a screen back for 300 ms once it has shown a fallback. */
+function View({ name, load }: { name: string; load: Screen["load"] }) {
+  const code = useQuery({
+    queryKey: ["screen", name],
+    queryFn: load,
+    staleTime: "static",
+    gcTime: Infinity,
+    structuralSharing: false,
+  });
+  return <Loaded query={code}>{({ default: Content }) => <Content />}</Loaded>;
 }

@@ -1,22 +1,22 @@
-import { lazy, type ComponentType } from "react";
+import type { ComponentType } from "react";
 import type { Operation } from "../api/types";
 
 export interface Screen {
   /** A route's pattern. A campaign's screens stand below `/c/NAME`. */
   path: string;
-  view: ComponentType;
+  load: () => Promise<{ default: ComponentType }>;
   /** Without this operation, the screen has nothing to show. */
   needs: Operation;
   /** Its title in the sidebar, and the key that leads to it after `g`. */
   entry?: [title: string, key: string];
 }
 
-const screen = (
-  path: string,
-  needs: Operation,
-  load: () => Promise<{ default: ComponentType }>,
-  entry?: Screen["entry"],
-): Screen => ({ path, needs, view: lazy(load), entry });
+const screen = (path: string, needs: Operation, load: Screen["load"], entry?: Screen["entry"]): Screen => ({
+  path,
+  needs,
+  load,
+  entry,
+});
 
 export const WORKSPACE_SCREENS = [
   screen("/", "list_campaigns", () => import("../screens/campaigns/Campaigns"), ["Campaigns", "h"]),

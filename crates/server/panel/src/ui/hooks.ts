@@ -87,10 +87,3 @@ export function useSize() {
 export function toggled<T>(items: readonly T[], item: T): T[] {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }
-
-/** The item that the URL names, or else the newest on arrival: a later one must not slip under a reviewer's pointer. */
-export function useChosen(name: string, newest: number | undefined) {
-  const [first, setFirst] = useState(newest);
-  if (first === undefined && newest !== undefined) setFirst(newest);
-  return Number(useView().get(name)) || first;
-}
