@@ -80,9 +80,7 @@ pub fn run(options: &Options) -> Result<()> {
         for (name, read) in FIGURES {
             let each: Vec<f64> =
                 campaigns.iter().map(|stretches| read(&stretches[index]).unwrap_or(f64::NAN)).collect();
-            let mut sorted = each.clone();
-            sorted.sort_by(f64::total_cmp);
-            println!("  {name:38}{:10.2}  {each:.2?}", sorted[sorted.len() / 2]);
+            println!("  {name:38}{:10.2}  {each:.2?}", crate::median(&each));
         }
     }
     let (one, two) = (bench.executions(1)?, bench.executions(2)?);

@@ -3,9 +3,11 @@
 mod alarms;
 mod bench_campaign;
 mod bench_fleet;
+mod bench_node;
 mod bench_resume;
 mod bench_server;
 mod bench_steering;
+mod bench_targets;
 mod bench_ts;
 mod conformance;
 mod product;
@@ -26,6 +28,10 @@ enum Task {
     Soak(soak::Options),
     /// Compare two workers with one, time a change of configuration, and replay a worker's traffic many times over
     BenchFleet(bench_fleet::Options),
+    /// Fuzz a stock Node.js from nothing, and say which compilers that reaches
+    BenchNode(bench_node::Options),
+    /// Compare campaigns that aim at a target with those that do not
+    BenchTargets(bench_targets::Options),
     /// Time the REST API on a large corpus while a campaign runs, and the cost of an open observer
     BenchServer(bench_server::Options),
     /// Fuzz TypeScript libraries, and score the written tests
@@ -43,9 +49,17 @@ fn main() -> anyhow::Result<()> {
         Task::BenchResume(options) => bench_resume::run(&options),
         Task::Soak(options) => soak::run(&options),
         Task::BenchFleet(options) => bench_fleet::run(&options),
+        Task::BenchNode(options) => bench_node::run(&options),
+        Task::BenchTargets(options) => bench_targets::run(&options),
         Task::BenchServer(options) => bench_server::run(&options),
         Task::BenchTs(options) => bench_ts::run(&options),
         Task::Conformance(options) => conformance::run(&options),
         Task::BenchSteering(options) => bench_steering::run(&options),
     }
+}
+
+fn median(figures: &[f64]) -> f64 {
+    let mut sorted = figures.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() / 2]
 }
