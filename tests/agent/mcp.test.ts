@@ -17,7 +17,7 @@ let researcher: string;
 
 before(async () => {
   server.fuzz();
-  researcher = server.key("alice");
+  researcher = server.key("author");
   await server.start("--cores", "4");
 });
 after(() => server.stop());

@@ -12,7 +12,7 @@ let researcher: string;
 let campaigns = 0;
 
 before(async () => {
-  researcher = server.key("alice");
+  researcher = server.key("author");
   await server.start("--cores", "4");
 });
 after(() => server.stop());
@@ -132,7 +132,7 @@ test("a plan for a reproducer is hidden from a key without findings", async (con
 test("plain REST offers an agent's key no way around review", async (context) => {
   const { key, sample, base, read, command, steering, proposeAll } = await begin(context);
   await proposeAll(/is pending/);
-  const theirs = await server.rest(researcher, "PUT", "/presets/theirs", { config: "", description: "Alice's" });
+  const theirs = await server.rest(researcher, "PUT", "/presets/theirs", { config: "", description: "A person's" });
   const [{ version }, targets] = [await read(`/samples/${sample}/plan`), [{ region: "function:js_json_parse" }]];
   const edits = [{ set: [["nodes.Loop.weight", "3"]] }, { preset: "classes" }, "undo", { restore: 0 }];
   const attempts: [string, string, object?][] = [
@@ -165,7 +165,7 @@ test("plain REST offers an agent's key no way around review", async (context) =>
 
   const other = server.key("pi", "--role", "agent");
   await refused(server.request(other, "POST", `${base}/proposals/1/undo`, { reason }), 403, /only the key that made/);
-  const reviewer = server.key("bob", "--without", "steer");
+  const reviewer = server.key("reviewer", "--without", "steer");
   await server.rest(reviewer, "POST", `${base}/proposals`, { change: { targets }, reason });
   await refused(server.request(reviewer, "POST", `${base}/proposals/4/accept`, {}), 403, /its own/);
 });

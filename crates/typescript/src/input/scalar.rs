@@ -20,7 +20,7 @@ const FORMATS: &[(&[&str], &[&str])] = &[
     ),
     (&["locale", "lang"], &["en", "en-US", "en-GB", "de-DE", "fr", "ja-JP", "ar-EG", "he-IL"]),
     (&["url", "uri", "href"], &["https://example.com/a/b?c=1#d", "http://user@example.org:8080", "/a%20b"]),
-    (&["mail"], &["ada@example.com"]),
+    (&["mail"], &["user@example.com"]),
     (&["date", "time"], &["2024-02-29", "2024-03-10T02:30:00Z", "1999-12-31T23:59:59.999+01:00", "12:30"]),
     (&["json"], &["{}", "[1,2]", r#"{"a":{"b":null}}"#]),
     (&["path", "file"], &["a/b.txt", "../a", "a.b", "a[0].b"]),

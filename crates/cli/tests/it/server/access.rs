@@ -61,7 +61,7 @@ fn every_route_refuses_a_missing_a_revoked_and_a_too_narrow_key() {
 fn a_key_issues_and_revokes_only_what_it_covers() {
     let (project, server) = Server::fresh("");
     let admin = &server.client;
-    let (wide, wide_id) = admin.issue(json!({ "user": "ada", "role": "researcher" }));
+    let (wide, wide_id) = admin.issue(json!({ "user": "researcher", "role": "researcher" }));
     let (narrow, narrow_id) = wide.issue(json!({ "role": "viewer", "campaigns": ["default"] }));
     for (client, grant, status, cause) in [
         (&wide, json!({ "role": "admin" }), 403, "that this one lacks"),

@@ -55,22 +55,25 @@ fn a_preview_is_the_command_lines_and_changes_nothing() {
 #[test]
 fn each_change_is_logged_with_who_made_it() {
     let (project, server) = Server::fresh("");
-    let (ada, id) = server.client.issue(json!({ "user": "ada", "role": "researcher" }));
-    ada.upload(&format!("let long = '{}';", "a".repeat(100_000)));
-    ada.ok("POST", &format!("{CAMPAIGN}/preview"), json!({ "count": 1 }));
-    ada.refused("PUT", &format!("{CAMPAIGN}/goal"), json!({ "text": "", "version": 7 }), 409, "");
+    let (researcher, id) = server.client.issue(json!({ "user": "researcher", "role": "researcher" }));
+    researcher.upload(&format!("let long = '{}';", "a".repeat(100_000)));
+    researcher.ok("POST", &format!("{CAMPAIGN}/preview"), json!({ "count": 1 }));
+    researcher.refused("PUT", &format!("{CAMPAIGN}/goal"), json!({ "text": "", "version": 7 }), 409, "");
     project.json("corpus search --count");
     project.json("corpus search --add-tag all");
     project.json("config set nodes.Loop.weight 2");
 
-    let page = ada.get("/activity?campaign=default&limit=2");
+    let page = researcher.get("/activity?campaign=default&limit=2");
     assert_eq!((&page["total"], &page["next_offset"]), (&json!(3), &json!(2)), "{page}");
     assert!(page["items"][0]["operation"] == "config set" && page["items"][0]["key"].is_null());
-    let last = ada.get("/activity?campaign=default&offset=2");
+    let last = researcher.get("/activity?campaign=default&offset=2");
     let upload = &last["items"][0];
-    assert!(upload["user"] == "ada" && upload["key"] == id && upload["operation"] == "upload_samples", "{upload}");
+    assert!(
+        upload["user"] == "researcher" && upload["key"] == id && upload["operation"] == "upload_samples",
+        "{upload}"
+    );
     assert!(last["next_offset"].is_null() && last.to_string().len() < 1000);
-    assert_eq!(project.json("activity --user ada"), last["items"]);
+    assert_eq!(project.json("activity --user researcher"), last["items"]);
 }
 
 #[test]
