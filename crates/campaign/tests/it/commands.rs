@@ -33,6 +33,10 @@ fn takes_samples_and_priorities_while_it_runs() {
             let steered = workspace.corpus.values().map(|other| Entry { priority: priority(other), ..other.clone() });
             commands.send(Command::Steer(steered.collect())).unwrap();
         }
+        // Newcomers would otherwise take most of the picks.
+        if let Some(Event::Kept { entry, .. }) = workspace.events.last().filter(|_| raised) {
+            commands.send(Command::Steer(vec![Entry { priority: Priority::Off, ..(**entry).clone() }])).unwrap();
+        }
         has_child
     });
 }

@@ -69,6 +69,7 @@ fn resumes_with_other_programs() {
 
     // With the corpus gone, the same seeds would gain edges again.
     workspace.corpus.clear();
+    workspace.findings.clear();
     workspace.fuzz(1, 20);
     assert!(workspace.kept().count() > 0);
     assert!(workspace.kept().filter_map(|sample| sample.seed).all(|seed| !seeds.contains(&seed)));

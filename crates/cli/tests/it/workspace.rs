@@ -79,6 +79,7 @@ fn a_full_disk_stops_a_campaign_and_it_resumes() {
         step full fuzz --jobs 1 --time 3m
         truncate -s -600K disk/filler
         step filling fuzz --jobs 1 --time 3m
+        cat /dev/zero >>disk/filler
         step backup backup disk/backup
         ls -A disk >left
         rm disk/filler

@@ -166,8 +166,10 @@ fn nearly_every_builtin_has_a_use_that_succeeds() {
 
 /// Also shows that no snippet is mistyped.
 #[test]
-fn quickjs_has_all_syntax_but_modules_and_natives() {
-    assert_eq!(Vec::from_iter(&QUICKJS.unsupported_syntax), ["Program.sourceType.module", "V8IntrinsicIdentifier"]);
+fn quickjs_has_all_syntax_but_modules_natives_and_webassembly() {
+    let (wasm, rest): (Vec<_>, Vec<_>) = QUICKJS.unsupported_syntax.iter().partition(|key| key.starts_with("wasm."));
+    assert_eq!(rest, ["Program.sourceType.module", "V8IntrinsicIdentifier"]);
+    assert!(wasm.iter().any(|key| *key == "wasm.core"));
 }
 
 #[test]

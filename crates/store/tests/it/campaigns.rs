@@ -169,6 +169,7 @@ fn only_the_latest_steps_are_kept() {
     let (_folder, store) = workspace();
     let campaign = store.campaign("default");
     let step = |job| ObservedStep {
+        worker: None,
         sequence: 0,
         time: 0,
         job,

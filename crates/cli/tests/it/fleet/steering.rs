@@ -34,5 +34,5 @@ fn a_worker_follows_imports_shares_targets_and_allowed_flags() {
     wait_until(|| count(&project, &format!("{sql} '%--allowed%'")) > 0, || "a sample with the flag".into());
     assert_eq!(count(&project, &format!("{sql} '%--other%'")), 0);
 
-    worker(&project, "b", &nats.address).wait_for("refused; the configuration has the flag `--allowed`");
+    worker(&project, "b", &nats.address).wait_for("the configuration has the flag `--allowed`");
 }
