@@ -15,6 +15,11 @@ const CHARTS = [
   { title: "Findings", label: "Findings", figure: "findings", format: compact },
 ] as const;
 
+/** There is no share while only imports have run. */
+function valueAt(moment: Schemas["Figures"], figure: (typeof CHARTS)[number]["figure"]): number | null {
+  return figure === "valid_share" && moment.new_samples === 0 ? null : moment[figure];
+}
+
 export function Statistics() {
   const statistics = useRead("get_statistics", {}, { every: 2 });
   return (
@@ -31,7 +36,7 @@ export function Statistics() {
                 <Card key={title} title={title}>
                   <Chart
                     times={history.map((it) => it.seconds)}
-                    series={{ [label]: history.map((it) => it[figure]) }}
+                    series={{ [label]: history.map((it) => valueAt(it, figure)) }}
                     format={format}
                   />
                 </Card>
