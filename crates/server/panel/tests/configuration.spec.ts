@@ -1,4 +1,4 @@
-import { button, card, expect, field, file, follow, row, SHAPE, submit, test } from "./fixtures";
+import { button, card, expect, field, file, follow, retype, row, SHAPE, submit, test } from "./fixtures";
 
 test("the forms edit flags, choices, lengths, rules and many nodes at once", async ({ page, campaign }) => {
   await campaign.open("/configuration?node=FunctionDeclaration");
@@ -39,9 +39,9 @@ test("the forms edit flags, choices, lengths, rules and many nodes at once", asy
 test("the text and the forms are one draft, which outlasts a reload", async ({ page, campaign }) => {
   await campaign.open("/configuration?tab=text");
   const editor = page.getByRole("textbox", { name: "Configuration" });
-  await editor.fill("[nodes.Loops]\nweight = 2");
+  await retype(editor, "[nodes.Loops]\nweight = 2");
   await expect(page.getByRole("alert")).toContainText("`Loop`");
-  await editor.fill("[nodes.Loop]\nweight = 2");
+  await retype(editor, "[nodes.Loop]\nweight = 2");
   await expect(card(page, "Not applied yet")).toContainText("nodes.Loop.weight = 2");
   await page.reload();
   await follow(page, "Nodes");

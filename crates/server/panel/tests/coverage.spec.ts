@@ -1,8 +1,8 @@
-import { button, card, expect, field, follow, row, SHAPE, test } from "./fixtures";
+import { button, card, expect, field, follow, retype, row, SHAPE, test } from "./fixtures";
 
 test("the playground runs a program, lists what it reached in order, and adds it", async ({ page, campaign }) => {
   await campaign.open("/playground");
-  await page.getByRole("textbox", { name: "Program" }).fill("console.log(JSON.stringify([3, 1].toSorted()));");
+  await retype(page.getByRole("textbox", { name: "Program" }), "console.log(JSON.stringify([3, 1].toSorted()));");
   await page.keyboard.press("Control+Enter");
   await expect(card(page, "Output")).toContainText("[1,3]");
 
@@ -14,7 +14,7 @@ test("the playground runs a program, lists what it reached in order, and adds it
   await button(page, "Add to the corpus").click();
   await expect(page.getByText("Added 1 sample.")).toBeVisible();
 
-  await page.getByRole("textbox", { name: "Program" }).fill("for (;;);");
+  await retype(page.getByRole("textbox", { name: "Program" }), "for (;;);");
   await field(page, "Timeout in ms").fill("100");
   await button(page, "Run").click();
   await expect(card(page, "Output").locator(".badge")).toHaveText("timed out");

@@ -94,6 +94,13 @@ export const file = (name: string, text: string | Buffer) => ({
   buffer: Buffer.from(text),
 });
 
+/** Chromium's own replacing of coloured text tries an inline style, which the policy reports. So the editor deletes it. */
+export async function retype(editor: Locator, text: string) {
+  await editor.press("Control+a");
+  await editor.press("Backspace");
+  await editor.page().keyboard.insertText(text);
+}
+
 /** Opens a button's form, fills in some fields by the start of their labels, and sends it. */
 export async function submit(page: Page, title: string, fields: Record<string, string | ReturnType<typeof file>[]>) {
   await button(page, title).click();
