@@ -20,13 +20,15 @@ pub struct Options {
     at: Vec<humantime::Duration>,
     #[arg(long, value_delimiter = ',', default_value = "1,2,3")]
     seeds: Vec<u64>,
-    /// How long one job and two jobs each run, to compare their executions
+    /// How long one job and two jobs each run, to compare their executions; 0s leaves that out
     #[arg(long, default_value = "30s")]
     scaling: humantime::Duration,
     /// A folder of JavaScript, to time its import
     #[arg(long)]
     import: Option<PathBuf>,
-    /// A shell built for Fuzzilli, and its arguments
+    #[arg(long, default_value = "generic")]
+    profile: String,
+    /// A shell built for Fuzzilli, and its arguments. Repeat the profile's flags here, for the referee
     #[arg(required = true, last = true)]
     shell: Vec<String>,
 }
@@ -83,8 +85,10 @@ pub fn run(options: &Options) -> Result<()> {
             println!("  {name:38}{:10.2}  {each:.2?}", crate::median(&each));
         }
     }
-    let (one, two) = (bench.executions(1)?, bench.executions(2)?);
-    println!("\nTwo jobs give {:.2} times the executions of one ({two} and {one})", two / one);
+    if !options.scaling.is_zero() {
+        let (one, two) = (bench.executions(1)?, bench.executions(2)?);
+        println!("\nTwo jobs give {:.2} times the executions of one ({two} and {one})", two / one);
+    }
     options.import.iter().try_for_each(|folder| bench.import(folder))
 }
 
@@ -92,7 +96,8 @@ impl Bench<'_> {
     fn workspace(&self) -> Result<TempDir> {
         let folder = TempDir::new()?;
         let (shell, arguments) = self.options.shell.split_first().context("no shell is named")?;
-        json_of(self.command(&folder, &["engine", "add", "referee", "--reprl", shell, "--"]).args(arguments))?;
+        let add = ["engine", "add", "referee", "--profile", &self.options.profile, "--reprl", shell, "--"];
+        json_of(self.command(&folder, &add).args(arguments))?;
         Ok(folder)
     }
 

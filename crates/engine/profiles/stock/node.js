@@ -2,6 +2,10 @@ const { types } = require("util"), vm = require("vm"), { env } = process;
 const { internalBinding } = require("internal/test/binding");
 const ask = (request) => env["espalier:" + request];
 
+// Otherwise a second run of a script would not compile its WebAssembly. The flag has had two names, and here one that V8
+// does not know is only reported.
+for (const suffix of ["", "-enabled"]) require("v8").setFlagsFromString("--no-wasm-native-module-cache" + suffix);
+
 // The window opens around the two native calls, and no JavaScript of Node.js is entered while it is open.
 // Otherwise V8 would in time optimise that JavaScript, and a script would get the credit.
 const windowed = (call, native) => function (...values) {

@@ -14,7 +14,10 @@ use object::{Architecture, Endianness, Object, ObjectSection, ObjectSegment, Obj
 pub(super) type Elf<'a> = ElfFile64<'a, Endianness>;
 
 /// An x86-64 executable or shared library.
-pub(crate) struct Binary(Mmap);
+pub(crate) struct Binary {
+    pub(super) path: PathBuf,
+    bytes: Mmap,
+}
 
 pub(super) struct Function<'a> {
     pub address: u32,
@@ -47,20 +50,22 @@ impl Binary {
             return Err(io::Error::other("it is not a file"));
         }
         // SAFETY: the file is only read. Linkers and package managers replace a binary and do not write to it.
-        let binary = Self(unsafe { Mmap::map(&File::open(path)?)? });
+        let binary = Self { bytes: unsafe { Mmap::map(&File::open(path)?)? }, path: path.into() };
         let problem = match binary.elf() {
             Ok(elf) if elf.architecture() == Architecture::X86_64 => return Ok(binary),
-            _ if binary.0.starts_with(b"#!") => {
+            _ if binary.bytes.starts_with(b"#!") => {
                 "it is a script. Name the binary that it starts: for Node.js, `node -p process.execPath` prints it"
             }
-            _ if binary.0.starts_with(b"\x7fELF") => "it is damaged or not for x86-64, the only processor supported",
+            _ if binary.bytes.starts_with(b"\x7fELF") => {
+                "it is damaged or not for x86-64, the only processor supported"
+            }
             _ => "it is not a Linux executable. Only x86-64 ELF files are supported",
         };
         Err(io::Error::other(problem))
     }
 
     pub(crate) fn contains(&self, text: &str) -> bool {
-        memchr::memmem::find(&self.0, text.as_bytes()).is_some()
+        memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
     }
 
     /// Whether the GNU loader starts it, and so would preload a library into it.
@@ -71,7 +76,7 @@ impl Binary {
     }
 
     pub(super) fn elf(&self) -> io::Result<Elf<'_>> {
-        Elf::parse(&*self.0).map_err(io::Error::other)
+        Elf::parse(&*self.bytes).map_err(io::Error::other)
     }
 
     /// By ascending address, without overlaps. The unwind tables give those that have no symbol.

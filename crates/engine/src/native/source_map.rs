@@ -1,6 +1,7 @@
 //! From an edge to its function, file and line.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::{fmt, io};
 
 use iced_x86::{Mnemonic, OpKind};
@@ -21,6 +22,8 @@ pub struct SourceMap<'a> {
     /// For each edge, 0 where it has none.
     addresses: Vec<u32>,
     detail: Detail,
+    /// The top of the source tree, with its last `/`, where the build names files from a folder below it.
+    top: Option<String>,
 }
 
 /// What a build allows. Each level includes those before it.
@@ -39,8 +42,8 @@ impl<'a> SourceMap<'a> {
         for (&address, &edge) in code.addresses.iter().zip(&code.edges) {
             addresses[edge as usize] = address;
         }
-        let map = Self { symbols: Symbols::new(&code.binary)?, addresses, detail: Detail::Lines };
-        Ok(Self { detail: map.sample_detail(), ..map })
+        let map = Self { symbols: Symbols::new(&code.binary)?, addresses, detail: Detail::Lines, top: None };
+        Ok(Self { detail: map.sample_detail(), top: map.find_top(&code.binary.path), ..map })
     }
 
     pub fn detail(&self) -> Detail {
@@ -69,7 +72,10 @@ impl<'a> SourceMap<'a> {
         let function = self.symbols.function(address)?;
         let first = past_mark(function, function.offset_of(address)?);
         // Code that a compiler has merged or made up has no line, so the next instructions are asked too.
-        function.instructions(first).take(8).find_map(|instruction| self.symbols.place(instruction.ip()))
+        let place =
+            function.instructions(first).take(8).find_map(|instruction| self.symbols.place(instruction.ip()))?;
+        let below_top = self.top.as_ref().and_then(|top| place.file.strip_prefix(top));
+        Some(Place { file: below_top.unwrap_or(place.file), ..place })
     }
 
     /// The edges of the functions that hold these edges, and of those that call or jump to one of them directly.
@@ -89,8 +95,21 @@ impl<'a> SourceMap<'a> {
         self.edges().filter(|&edge| function(edge).is_some_and(&mut is_near)).collect()
     }
 
+    /// Such a build still names a precompiled header's files in full, which would give one file two names.
+    fn find_top(&self, binary: &Path) -> Option<String> {
+        let levels_up =
+            |file: &str| file.split('/').filter(|&part| part != ".").take_while(|&part| part == "..").count();
+        let levels = self.sample().filter_map(|edge| Some(levels_up(self.place(edge)?.file))).max()?;
+        let top = binary.parent()?.ancestors().nth(levels).filter(|_| levels > 0)?;
+        top.join("").into_os_string().into_string().ok()
+    }
+
+    fn sample(&self) -> impl Iterator<Item = u32> {
+        self.edges().step_by(self.addresses.len().div_ceil(DETAIL_SAMPLE))
+    }
+
     fn sample_detail(&self) -> Detail {
-        let sample: Vec<_> = self.edges().step_by(self.addresses.len().div_ceil(DETAIL_SAMPLE)).collect();
+        let sample: Vec<_> = self.sample().collect();
         let mostly = |test: &dyn Fn(u32) -> bool| sample.iter().filter(|&&edge| test(edge)).count() > sample.len() / 2;
         if mostly(&|edge| self.place(edge).is_some()) {
             Detail::Lines

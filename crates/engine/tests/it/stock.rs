@@ -114,6 +114,15 @@ fn only_a_script_gets_the_credit_for_a_compiler() {
 }
 
 #[test]
+fn a_second_run_compiles_its_webassembly_again() {
+    let mut executor = executor(&node());
+    for _ in 0..3 {
+        let reached = edges(&mut executor, WASM);
+        assert!(compilers_among(&executor, &reached).contains(&"Liftoff"));
+    }
+}
+
+#[test]
 fn a_hang_is_ended_and_the_next_script_is_not() {
     let mut executor = executor(&node());
     for source in
