@@ -21,6 +21,7 @@ pub(crate) struct Hunk<'a> {
 /// A hunk is mapped by its lines, or else by its functions' names. Those that neither maps are added to `unmapped`.
 pub(super) fn edges(patch: &Source, map: &SourceMap, unmapped: &mut Vec<String>) -> Result<EdgeSet> {
     let hunks = parse(&patch.text);
+    let changed = ChangedFunctions::of(&hunks);
     let select = |test: &dyn Fn(&Hunk) -> bool| (0..hunks.len()).filter(|&index| test(&hunks[index])).collect();
     let (mut by_line, mut by_name) = (vec![Vec::new(); hunks.len()], vec![Vec::new(); hunks.len()]);
     let (mut in_file, mut in_function) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
@@ -31,7 +32,7 @@ pub(super) fn edges(patch: &Source, map: &SourceMap, unmapped: &mut Vec<String>)
             indices.for_each(|&index| by_line[index].push(edge));
         }
         if let Some(name) = map.function(edge) {
-            let indices = in_function.entry(name).or_insert_with(|| select(&|hunk| hunk.names(name)));
+            let indices = in_function.entry(name).or_insert_with(|| changed.hunks_in(name));
             indices.iter().for_each(|&index| by_name[index].push(edge));
         }
     }
@@ -59,10 +60,22 @@ impl Hunk<'_> {
     fn is_in(&self, file: &str) -> bool {
         endings(file, "/").any(|ending| ending == self.file) || endings(self.file, "/").any(|ending| ending == file)
     }
+}
 
-    fn names(&self, function: &str) -> bool {
-        endings(&without_templates(function), "::")
-            .any(|ending| self.functions.iter().any(|&own| without_templates(own) == ending))
+/// The positions of hunks, by the names of their functions. An engine has far too many names to try each on each hunk.
+struct ChangedFunctions(HashMap<String, Vec<usize>>);
+
+impl ChangedFunctions {
+    fn of(hunks: &[Hunk]) -> Self {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (index, hunk) in hunks.iter().enumerate() {
+            hunk.functions.iter().for_each(|own| by_name.entry(without_templates(own)).or_default().push(index));
+        }
+        Self(by_name)
+    }
+
+    fn hunks_in(&self, function: &str) -> Vec<usize> {
+        endings(&without_templates(function), "::").filter_map(|ending| self.0.get(ending)).flatten().copied().collect()
     }
 }
 
@@ -136,7 +149,9 @@ mod tests {
         let hunk = |lines, function, added| Hunk { file: "src/p.cc", lines, functions: vec![function], added };
         assert_eq!(hunks[0], hunk(12..15, "Base<Impl>::Parse", vec!["++ i;"]));
         assert_eq!(hunks[1..], [hunk(43..46, "Changed", vec!["  b();"]), hunk(53..53, "Runtime_Add", vec![])]);
-        assert!(hunks[0].names("v8::Base<v8::Parser>::Parse") && !hunks[0].names("v8::Other::Parse"));
+        let changed = ChangedFunctions::of(&hunks);
+        assert_eq!(changed.hunks_in("v8::Base<v8::Parser>::Parse"), [0]);
+        assert_eq!(changed.hunks_in("v8::Other::Parse"), [0; 0]);
         assert!(hunks[0].is_in("/v8/src/p.cc") && !hunks[0].is_in("/v8/test/p.cc"));
     }
 }
